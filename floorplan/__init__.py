@@ -1,0 +1,1 @@
+"""A dimensioned floor plan and a 3D mesh from a folder of 360° photographs."""

@@ -1,0 +1,83 @@
+"""What the networks report, as plain arrays. Lengths are in camera heights unless stated."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from floorplan.geometry import Floats, column_bearings, direction
+
+# The layout network's classes of room, in its order. "empty" is an unfurnished room of any use.
+ROOM_KINDS = (
+    "living", "bedroom", "kitchen", "bath", "hall", "closet",
+    "dining", "office", "laundry", "garage", "stairs", "empty",
+)  # fmt: skip
+
+
+class Role(IntEnum):
+    """What stands where a column meets the edge of its room."""
+
+    WALL = 0
+    WINDOW = 1
+    CLOSED_DOOR = 2
+    DOORWAY = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary:
+    """A floor line around a camera: LGT-Net's horizon depth."""
+
+    depth: Floats  # [columns], level distance from the camera
+    spread: Floats  # [columns], the expected error as a share of the depth
+
+    @cached_property
+    def points(self) -> Floats:
+        """[columns, 2], in the camera's frame."""
+        return self.depth[:, None] * direction(column_bearings(len(self.depth)))
+
+
+@dataclass(frozen=True, eq=False)
+class RoomLayout:
+    """One panorama's room. A network may leave out what it does not predict."""
+
+    room: Boundary  # stops at doorways; from within a doorway it takes in both sides
+    ceiling: float  # floor to ceiling
+    far: Boundary | None = None  # passes through open doors, and stops at their leaves
+    roles: Floats | None = None  # [columns, len(Role)], probabilities
+    kinds: Floats | None = None  # [len(ROOM_KINDS)], probabilities
+    camera_height: float | None = None  # metres, estimated
+
+    @property
+    def sight(self) -> Boundary:
+        """The farthest floor line known."""
+        return self.far or self.room
+
+    def chance_of(self, *roles: Role) -> Floats:
+        """[columns]: the probability that a column has one of these roles."""
+        if self.roles is None:
+            return np.full(len(self.room.depth), float(Role.WALL in roles))
+        return self.roles[:, list(roles)].sum(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Correspondence:
+    """One panorama of a pair: what its columns share with the other."""
+
+    covisibility: Floats  # [columns], the probability that the other sees the same wall point
+    match: Floats  # [columns], radians: that point's bearing in the other panorama
+    certainty: Floats  # [columns], the probability that `match` is right
+    floor_line: Boundary  # through open doors too; it may have more columns
+    bearing: float  # radians: where the other camera stands
+    distance: float  # to the other camera
+
+
+@dataclass(frozen=True, eq=False)
+class PairMatch:
+    """The pair network's word on panoramas `a` and `b`, which are indices into the tour."""
+
+    a: int
+    b: int
+    overlap: float  # log-odds that they see some of the same walls
+    from_a: Correspondence
+    from_b: Correspondence
