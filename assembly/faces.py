@@ -1,0 +1,129 @@
+"""Merges all views' segments into wall faces, each face once. Lengths are in metres."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from shapely import LineString, Polygon
+
+from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.segments import Segment
+from floorplan.geometry import Floats, direction, right_of, wrap
+
+MIN_THICKNESS = 0.08  # the thinnest partition: studs on the flat, boarded on both sides
+SAME_DIRECTION = math.radians(12)  # two views of one slanted wall differ by up to this
+SAME_FACE = 0.07  # what pose errors alone put between two views of one face
+MAX_APART = 0.35  # however vague two views are, farther apart they are of different faces
+MAX_GAP = 2.0  # along a wall, between two pieces that are taken to be in line
+MAX_CROSSING = 0.22  # faces that look at each other across less are one wall's, misplaced
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """One side of a straight wall."""
+
+    bearing: float  # radians, of its normal, which points into the room
+    offset: float  # of its line, along the normal
+    segments: tuple[Segment, ...]
+
+    @classmethod
+    def fitted(cls, segments: tuple[Segment, ...]) -> "Face":
+        weights = np.array([segment.weight for segment in segments])
+        bearing = segments[0].bearing
+        if _is_slanted(bearing):
+            turns = wrap([segment.bearing - bearing for segment in segments])
+            bearing += float(np.average(turns, weights=weights))
+        offsets = [segment.ends.mean(0) @ direction(bearing) for segment in segments]
+        return cls(bearing, float(np.average(offsets, weights=weights)), segments)
+
+    @cached_property
+    def normal(self) -> Floats:
+        return direction(self.bearing).round(12)
+
+    @cached_property
+    def along(self) -> Floats:
+        return right_of(self.normal)
+
+    @cached_property
+    def spans(self) -> Floats:
+        """[segments, 2]: from where to where along it each segment lies."""
+        return np.sort([segment.ends @ self.along for segment in self.segments])
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(segment.weight for segment in self.segments)
+
+    @cached_property
+    def ends(self) -> Floats:
+        """[2, 2], with the room on their left."""
+        return self.offset * self.normal + np.outer(
+            [self.spans.min(), self.spans.max()], self.along
+        )
+
+    def line(self, extension: float = 0.0) -> LineString:
+        return LineString(self.ends + np.outer([-extension, extension], self.along))
+
+    def overlap(self, ends: Floats) -> float:
+        """The most that the line between `ends` [2, 2] runs beside one segment; negative: a gap."""
+        low, high = sorted(ends @ self.along)
+        return float((self.spans[:, 1].clip(max=high) - self.spans[:, 0].clip(min=low)).max())
+
+
+def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
+    """The wall behind a face that runs between `ends` [2, 2] with the room on its left."""
+    behind = right_of(ends[1] - ends[0]) * thickness / math.dist(*ends)
+    return Polygon([*ends, *(ends[::-1] + behind)])
+
+
+def merge_segments(segments: Iterable[Segment]) -> list[Face]:
+    """The surest segments found the faces; each of the rest joins the one that it fits best."""
+    faces: list[Face] = []
+    for segment in sorted(segments, key=lambda segment: -segment.weight):
+        misfits = [_misfit(face, segment) for face in faces]
+        if min(misfits, default=math.inf) < 1:
+            best = int(np.argmin(misfits))
+            faces[best] = Face.fitted((*faces[best].segments, segment))
+        else:
+            faces.append(Face.fitted((segment,)))
+    return _thickened(faces)
+
+
+def _is_slanted(bearing: float) -> bool:
+    return abs(math.remainder(bearing, QUARTER_TURN)) > 1e-9
+
+
+def _misfit(face: Face, segment: Segment) -> float:
+    """Under 1 where the segment may be a view of the face."""
+    if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > SAME_DIRECTION:
+        return math.inf
+    apart = abs(float(segment.ends.mean(0) @ face.normal) - face.offset)
+    if apart > MAX_APART:
+        return math.inf
+    overlap = face.overlap(segment.ends)
+    if overlap < -MAX_GAP:
+        return math.inf
+    if overlap < -0.2:
+        return apart / SAME_FACE
+    vagueness = math.hypot(segment.error, face.segments[0].error)
+    return apart / min(MAX_APART, SAME_FACE + 2 * vagueness)
+
+
+def _thickened(faces: list[Face]) -> list[Face]:
+    """Parts the two faces of any wall that came out too thin. The less sure one gives way."""
+    walls = [
+        (i, j)
+        for (i, one), (j, other) in combinations(enumerate(faces), 2)
+        if abs(math.remainder(one.bearing - other.bearing - math.pi, math.tau)) < 1e-9
+        and abs(one.offset + other.offset) < MAX_CROSSING
+        and max(one.overlap(segment.ends) for segment in other.segments) > 0.2
+    ]
+    offsets = [face.offset for face in faces]
+    for i, j in walls * 3:  # a face may back several others
+        lacking = max(0.0, MIN_THICKNESS - offsets[i] - offsets[j])
+        share = faces[j].weight / (faces[i].weight + faces[j].weight)
+        offsets[i] += lacking * share
+        offsets[j] += lacking * (1 - share)
+    return [replace(face, offset=offset) for face, offset in zip(faces, offsets, strict=True)]

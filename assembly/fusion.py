@@ -1,0 +1,41 @@
+"""One plan from many views: segments, faces, open floor, rooms, walls, openings."""
+
+from collections.abc import Mapping
+
+from floorplan.assembly.cells import open_floor
+from floorplan.assembly.faces import merge_segments, slab
+from floorplan.assembly.openings import find_openings, openings_along
+from floorplan.assembly.outlines import room_outlines, walls_around
+from floorplan.assembly.rooms import describe_room
+from floorplan.assembly.segments import find_segments
+from floorplan.assembly.views import View
+from floorplan.plan import Camera, Floor
+
+
+def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | None:
+    """Takes views in one frame, with the main walls along x and y. None if they show no room."""
+    views = list(views_by_file.values())
+    faces = merge_segments(segment for view in views for segment in find_segments(view))
+    if not faces:
+        return None
+    sightings = (found for face in faces for found in openings_along(face.ends, views))
+    door_slabs = [slab(sighting.ends) for sighting in sightings if sighting.is_door]
+    outlines = room_outlines(open_floor(views, faces, door_slabs), views)
+    if not outlines:
+        return None
+    if len(views) == 1:
+        outlines = outlines[:1]  # the rest is a glimpse through a gap
+    walls = walls_around(outlines)
+    doors, windows = find_openings(outlines, walls, views)
+    return Floor(
+        name=name,
+        joined=joined,
+        cameras=tuple(
+            Camera(file, view.floor_from_camera, view.height)
+            for file, view in views_by_file.items()
+        ),
+        rooms=tuple(describe_room(outline, views) for outline in outlines),
+        walls=walls,
+        doors=tuple(doors),
+        windows=tuple(windows),
+    )
