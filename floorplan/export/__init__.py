@@ -1,0 +1,1 @@
+"""One module a file format. Nothing here imports torch."""
