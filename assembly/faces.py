@@ -17,7 +17,9 @@ MIN_THICKNESS = 0.08  # the thinnest partition: studs on the flat, boarded on bo
 SAME_DIRECTION = math.radians(12)  # two views of one slanted wall differ by up to this
 SAME_FACE = 0.07  # what pose errors alone put between two views of one face
 MAX_APART = 0.35  # however vague two views are, farther apart they are of different faces
+MAX_OVERSHOOT = 0.3  # of its distance, by which a view may put a wall beyond a surer view of it
 MAX_GAP = 2.0  # along a wall, between two pieces that are taken to be in line
+MAX_REVEAL = 0.35  # a deeper recess around a door is part of a room
 MAX_CROSSING = 0.22  # faces that look at each other across less are one wall's, misplaced
 
 
@@ -78,12 +80,25 @@ def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
     return Polygon([*ends, *(ends[::-1] + behind)])
 
 
+def thickness_behind(face: Face, ends: Floats, faces: Iterable[Face]) -> float:
+    """From a part of a face to the surest face behind it that looks the other way, if any."""
+    backs = [
+        other
+        for other in faces
+        if _opposed(face, other)
+        and 0 < face.offset + other.offset < MAX_REVEAL
+        and other.overlap(ends) > -0.1
+    ]
+    back = max(backs, key=lambda other: other.weight, default=None)
+    return max(MIN_THICKNESS, face.offset + back.offset) if back else MIN_THICKNESS
+
+
 def merge_segments(segments: Iterable[Segment]) -> list[Face]:
     """The surest segments found the faces; each of the rest joins the one that it fits best."""
     faces: list[Face] = []
     for segment in sorted(segments, key=lambda segment: -segment.weight):
         misfits = [_misfit(face, segment) for face in faces]
-        if min(misfits, default=math.inf) < 1:
+        if min(misfits, default=math.inf) <= 1:
             best = int(np.argmin(misfits))
             faces[best] = Face.fitted((*faces[best].segments, segment))
         else:
@@ -95,13 +110,18 @@ def _is_slanted(bearing: float) -> bool:
     return abs(math.remainder(bearing, QUARTER_TURN)) > 1e-9
 
 
+def _opposed(one: Face, other: Face) -> bool:
+    return abs(math.remainder(one.bearing - other.bearing - math.pi, math.tau)) < 1e-9
+
+
 def _misfit(face: Face, segment: Segment) -> float:
-    """Under 1 where the segment may be a view of the face."""
+    """At most 1 where the segment may be a view of the face."""
     if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > SAME_DIRECTION:
         return math.inf
-    apart = abs(float(segment.ends.mean(0) @ face.normal) - face.offset)
+    ahead = float(segment.ends.mean(0) @ face.normal) - face.offset
+    apart = abs(ahead)
     if apart > MAX_APART:
-        return math.inf
+        return 1 if ahead < 0 and _hides(face, segment) else math.inf
     overlap = face.overlap(segment.ends)
     if overlap < -MAX_GAP:
         return math.inf
@@ -111,12 +131,23 @@ def _misfit(face: Face, segment: Segment) -> float:
     return apart / min(MAX_APART, SAME_FACE + 2 * vagueness)
 
 
+def _hides(face: Face, segment: Segment) -> bool:
+    """Whether a segment could be seen only through the face: it is that face, put too far off."""
+    camera = segment.view.position
+    to_face = camera @ face.normal - face.offset
+    shares = to_face / ((camera - segment.ends) @ face.normal)
+    if not shares.min() > 1 - MAX_OVERSHOOT:
+        return False
+    crossing = camera + shares[:, None] * (segment.ends - camera)
+    return face.overlap(crossing) > 0.6 * math.dist(*crossing)
+
+
 def _thickened(faces: list[Face]) -> list[Face]:
     """Parts the two faces of any wall that came out too thin. The less sure one gives way."""
     walls = [
         (i, j)
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
-        if abs(math.remainder(one.bearing - other.bearing - math.pi, math.tau)) < 1e-9
+        if _opposed(one, other)
         and abs(one.offset + other.offset) < MAX_CROSSING
         and max(one.overlap(segment.ends) for segment in other.segments) > 0.2
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.geometry import Floats, bearing_of, column_at, length_of, right_of, turned
-from floorplan.observations import RoomLayout
+from floorplan.observations import Role, RoomLayout
 
 SLACK = 0.15  # what a good pose and a good layout together may be off by
 STRIDE = 2  # every other column is enough
@@ -28,6 +28,9 @@ class FreeSpace:
         inward = right_of(np.roll(points, -1, 1) - np.roll(points, 1, 1))
         self.points, self.inward = points[:, ::STRIDE], inward[:, ::STRIDE]
         self.slack = (SLACK + 2 * spread * self.depth)[:, ::STRIDE]
+        # A door may be shut in one photograph and open in the next, so it contradicts nothing.
+        shut = np.array([layout.chance_of(Role.CLOSED_DOOR) for layout in layouts])
+        self.fixed = 1 - shut[:, ::STRIDE]
         # Surely free: short of the wall by its error, and of any nearer wall just beside it.
         sure = self.depth * (1 - 2 * spread).clip(0.3)
         self.free = np.min([np.roll(sure, side, 1) for side in range(-2, 3)], 0)
@@ -50,4 +53,4 @@ class FreeSpace:
         inward = turned(self.inward[owners], heading[owners])
         facing = np.einsum("abpi,api->abp", rays, inward) < 0
         shared = facing & (abs(ranges - self.depth[rows, columns]) < SLACK)
-        return Comparison(seen_through.mean(2), shared.mean(2))
+        return Comparison((seen_through * self.fixed[owners][:, None]).mean(2), shared.mean(2))

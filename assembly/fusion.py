@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from floorplan.assembly.cells import open_floor
-from floorplan.assembly.faces import merge_segments, slab
-from floorplan.assembly.openings import find_openings, openings_along
+from floorplan.assembly.faces import merge_segments
+from floorplan.assembly.openings import door_slabs, find_openings
 from floorplan.assembly.outlines import room_outlines, walls_around
 from floorplan.assembly.rooms import describe_room
 from floorplan.assembly.segments import find_segments
@@ -18,9 +18,7 @@ def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | 
     faces = merge_segments(segment for view in views for segment in find_segments(view))
     if not faces:
         return None
-    sightings = (found for face in faces for found in openings_along(face.ends, views))
-    door_slabs = [slab(sighting.ends) for sighting in sightings if sighting.is_door]
-    outlines = room_outlines(open_floor(views, faces, door_slabs), views)
+    outlines = room_outlines(open_floor(views, faces, door_slabs(faces, views)), views)
     if not outlines:
         return None
     if len(views) == 1:

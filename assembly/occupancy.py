@@ -14,7 +14,7 @@ POSE_ERROR = 0.04  # no view is trusted to less
 WALL_WEIGHT = 2.0  # a wall is seen; open floor is only inferred from a wall beyond it
 LOOSE_WEIGHT = 0.3  # of a column that lies on no straight wall
 UNSEEN = -0.2  # what nobody saw is left out, unless it squares a room off
-UNSEEN_WEIGHT = 1.0  # as much as a view that is a metre unsure
+UNSEEN_WEIGHT = 4.0  # as much as a view that is half a metre unsure
 
 
 def openness(points: Floats, views: Sequence[View], faces: Sequence[Face]) -> Floats:

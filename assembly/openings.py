@@ -13,7 +13,7 @@ import shapely
 from scipy import ndimage
 from shapely import Geometry, LineString, MultiPolygon, Polygon
 
-from floorplan.assembly.faces import MIN_THICKNESS
+from floorplan.assembly.faces import MIN_THICKNESS, Face, slab, thickness_behind
 from floorplan.assembly.outlines import MAX_THICKNESS, OUTER_THICKNESS
 from floorplan.assembly.views import View
 from floorplan.geometry import Bools, Floats, length_of, right_of
@@ -25,8 +25,10 @@ STEP = 0.02  # between the points of a wall that are voted on
 MIN_DOOR_WIDTH, MIN_WINDOW_WIDTH = 0.45, 0.35
 MAX_BREAK = 0.06  # a shorter break in an opening is a flicker in the votes
 ON_THRESHOLD = 0.2  # a camera this near a wall's line sees both sides of its doors, not the doors
+SAME_DOOR = 0.35  # a second door this near the middle of one is a vaguer view of it
 ON_WALL = 0.2  # a view's floor line this near a wall, plus its own error, is that wall
-MIN_WEIGHT = 0.004  # of the views of a point; one square view from 12 m has as much
+MIN_WEIGHT = 0.001  # of the views of a point; a grazing view from 5 m has about as much
+VAGUE = 0.3  # the error at which a column has half its say
 JAMB = 0.03  # of wall left between an opening and a corner
 
 
@@ -51,9 +53,11 @@ def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Sighting]:
             continue
         columns, ranges = view.columns_of(points), length_of(points - view.position)
         ahead = (view.points[columns] - side[0]) @ inward
-        tolerance = ON_WALL + view.error[columns].clip(max=ON_WALL)
-        # A near, square view counts most. One that sees on past the wall votes for neither.
+        error = view.error[columns]
+        tolerance = ON_WALL + error.clip(max=ON_WALL)
+        # A near, square, sure view counts most. One that sees on past the wall votes for neither.
         weight = (ahead < tolerance) * distance / ranges / (ranges + 1) ** 2
+        weight /= 1 + (error / VAGUE) ** 2
         total += weight
         weight *= ahead > -tolerance
         doors += weight * view.layout.chance_of(Role.CLOSED_DOOR, Role.DOORWAY)[columns]
@@ -67,6 +71,18 @@ def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Sighting]:
                 yield Sighting(points[run][part][[0, -1]], wanted, float(weight))
 
 
+def door_slabs(faces: Sequence[Face], views: Sequence[View]) -> list[Polygon]:
+    """The pieces of wall that hold doors, each door on the surest face that shows it."""
+    slabs: list[Polygon] = []
+    for face in sorted(faces, key=lambda face: -face.weight):
+        for sighting in openings_along(face.ends, views):
+            middle = shapely.Point(sighting.ends.mean(0))
+            if sighting.is_door and not shapely.dwithin(slabs, middle, SAME_DOOR).any():
+                ends = sighting.ends + np.outer([-JAMB, JAMB], face.along)
+                slabs.append(slab(ends, thickness_behind(face, ends, faces)))
+    return slabs
+
+
 def find_openings(
     rooms: Sequence[Polygon], walls: MultiPolygon, views: Sequence[View]
 ) -> tuple[list[Opening], list[Opening]]:
@@ -74,7 +90,8 @@ def find_openings(
     floor = shapely.union_all(rooms)
     sightings = []
     for side in (side for room in rooms for side in sides_of(room)):
-        sightings += [*openings_along(side, views), *_thresholds_along(side, views, floor)]
+        seen = list(openings_along(side, views))
+        sightings += [*seen, *_thresholds_along(side, views, floor, seen)]
 
     doors: list[Opening] = []
     windows: list[Opening] = []
@@ -89,7 +106,9 @@ def find_openings(
     return doors, windows
 
 
-def _thresholds_along(side: Floats, views: Sequence[View], floor: Geometry) -> Iterator[Sighting]:
+def _thresholds_along(
+    side: Floats, views: Sequence[View], floor: Geometry, seen: Sequence[Sighting]
+) -> Iterator[Sighting]:
     """A camera that stands in a wall between two rooms shows a door, whatever others made of it."""
     points, inward = _points_along(side)
     for view in views:
@@ -101,7 +120,14 @@ def _thresholds_along(side: Floats, views: Sequence[View], floor: Geometry) -> I
         for run in _runs(clear, MIN_DOOR_WIDTH):
             ends = points[run][[0, -1]]
             if run.start <= nearest < run.stop and _between_rooms(ends, floor).mean() > 0.5:
-                yield Sighting(ends, is_door=True, weight=0)
+                # It sees only what stands open: it may widen a door, but never narrow one.
+                widths = [
+                    math.dist(*other.ends)
+                    for other in seen
+                    if other.is_door and LineString(other.ends).dwithin(LineString(ends), STEP)
+                ]
+                wider = math.dist(*ends) > 1.3 * max(widths, default=math.inf)
+                yield Sighting(ends, is_door=True, weight=math.inf if wider else 0)
 
 
 def _points_along(side: Floats) -> tuple[Floats, Floats]:
@@ -136,9 +162,11 @@ def _in_wall(ends: Floats, walls: MultiPolygon) -> Opening | None:
         beyond = probe.difference(walls)
         if not beyond.is_empty:
             depths.append(0.01 + beyond.distance(shapely.Point(probe.coords[0])))
-    thickness = min(depths, default=OUTER_THICKNESS)
-    line = LineString(ends + right_of(ends[1] - ends[0]) * thickness / 2 / math.dist(*ends))
-    return Opening(line, thickness) if walls.contains(line) else None
+    for thickness in min(depths, default=OUTER_THICKNESS), MIN_THICKNESS:
+        line = LineString(ends + right_of(ends[1] - ends[0]) * thickness / 2 / math.dist(*ends))
+        if walls.contains(line):
+            return Opening(line, thickness)
+    return None
 
 
 def _collide(one: Opening, other: Opening) -> bool:

@@ -18,7 +18,7 @@ MIN_HOLE_AREA = 0.03  # m², a slim pillar
 MAX_JOG = 0.09  # a smaller step in a wall is two views' disagreement, or a door's casing
 REACH = 0.5  # a room is kept if a camera stands in it, or this near: on its threshold
 OUTER_THICKNESS = 0.16  # nominal: nobody sees an outer wall's other face
-MAX_THICKNESS = 0.5  # a wider gap between rooms is space that nobody photographed
+MAX_THICKNESS = 0.62  # a wider gap between rooms is space that nobody photographed
 MIN_VOID_AREA = 0.3  # m²; a smaller such space is drawn as wall
 
 
@@ -37,8 +37,9 @@ def room_outlines(floor: Geometry, views: Sequence[View]) -> list[Polygon]:
 def walls_around(rooms: Sequence[Polygon]) -> MultiPolygon:
     floor = shapely.union_all(rooms)
     built = _grown(_grown(floor, MAX_THICKNESS / 2), OUTER_THICKNESS - MAX_THICKNESS / 2)
-    filled = [_without_holes(part, MIN_VOID_AREA) for part in polygons_of(built)]
-    walls = shapely.union_all(filled).simplify(GRID).difference(floor, grid_size=GRID)
+    parts = polygons_of(shapely.simplify(built, GRID))
+    filled = [_straightened(_without_holes(part, MIN_VOID_AREA)) for part in parts]
+    walls = shapely.union_all([*filled, _grown(floor, MIN_THICKNESS)]).difference(floor)
     return MultiPolygon(polygons_of(walls))
 
 
@@ -54,9 +55,13 @@ def _without_holes(polygon: Polygon, below: float) -> Polygon:
 def _wide_parts(shape: Geometry) -> list[Polygon]:
     """Without slivers and specks, and with no needless corner."""
     shape = shapely.simplify(shape, 2 * GRID)
-    wide = _grown(_grown(shape, -MIN_WIDTH / 2), MIN_WIDTH / 2)
-    parts = polygons_of(shapely.intersection(wide, shape, grid_size=GRID))
-    return [_without_holes(part, MIN_HOLE_AREA).simplify(5 * GRID) for part in parts]
+    # Each core grows back alone, so that two rooms which meet at a corner stay two.
+    cores = polygons_of(_grown(shape, -MIN_WIDTH / 2))
+    wide = (
+        shapely.intersection(_grown(core, MIN_WIDTH / 2), shape, grid_size=GRID) for core in cores
+    )
+    parts = (part for whole in wide for part in polygons_of(whole))
+    return polygons_of([_without_holes(part, MIN_HOLE_AREA).simplify(5 * GRID) for part in parts])
 
 
 def _straightened(room: Polygon) -> Polygon:

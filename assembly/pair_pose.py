@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from floorplan.assembly.axes import QUARTER_TURN
 from floorplan.geometry import (
     Floats,
     Pose,
@@ -31,6 +32,10 @@ INLIER_MISFIT = 6.0  # chi-square with two degrees of freedom, at 95%
 # Neighbouring columns err together, so about four of them make one measurement.
 COLUMNS_PER_MEASUREMENT = 4
 FULL_SUPPORT = 15  # inliers; false pairs have about 6, true ones 57
+USUAL_SKEW = 0.1  # radians between the two rooms' walls; nine true pairs in ten have less
+MAX_SKEW = 0.2  # up to here the rooms are taken to be square to each other
+SQUARE_ERROR = 0.01  # radians, of a heading from the walls' directions
+SKEW_SUPPORT = 30  # inliers that fix a heading better than that rule does
 MAX_ODDS = 7.0  # the network is overconfident: higher log-odds mean no more
 
 
@@ -68,8 +73,11 @@ def direct_pose(match: PairMatch) -> Pose:
     return Pose(x, y, float(wrap(there.bearing - back.bearing + math.pi)))
 
 
-def solve_pair(match: PairMatch) -> PairPose | None:
-    """None where the panoramas share too little."""
+def solve_pair(match: PairMatch, square: float) -> PairPose | None:
+    """None where the panoramas share too little.
+
+    `square` is a heading of `a_from_b` that makes the two rooms' main walls parallel.
+    """
     there, back = match.from_a, match.from_b
     weight = np.concatenate([side.covisibility * side.certainty for side in (there, back)])
     kept = weight > MIN_WEIGHT
@@ -82,18 +90,24 @@ def solve_pair(match: PairMatch) -> PairPose | None:
 
     start = _ransac(in_a, in_b, weight, direct)
     a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct)
+    skew = float(wrap(a_from_b.heading - square, QUARTER_TURN))
+    if abs(skew) < MAX_SKEW:
+        upright = a_from_b.heading - skew
+        a_from_b, information, misfit = _polish(in_a, in_b, weight, a_from_b, direct, upright)
 
     inliers = weight[misfit < INLIER_MISFIT].sum()
     agreement = inliers / weight.sum()
     shift, turn = _gap(a_from_b, direct)
     disagreement = turn / 0.2 + shift / (0.3 + 0.2 * math.hypot(a_from_b.x, a_from_b.y))
     score = min(match.overlap + 1, MAX_ODDS) * agreement * math.sqrt(min(1, inliers / FULL_SUPPORT))
+    # Few rooms stand at an angle to each other, so a skew pose needs many inliers to be believed.
+    doubt = (skew / USUAL_SKEW) ** 2 / (1 + (inliers / SKEW_SUPPORT) ** 4)
     return PairPose(
         match.a,
         match.b,
         a_from_b,
         information * max(agreement, 0.01) / COLUMNS_PER_MEASUREMENT,
-        float(score / (1 + (disagreement / 2) ** 2)),
+        float(score / (1 + (disagreement / 2) ** 2 + doubt)),
     )
 
 
@@ -132,11 +146,17 @@ def _ransac(in_a: _Points, in_b: _Points, weight: Floats, direct: Pose) -> Pose:
 
 
 def _polish(
-    in_a: _Points, in_b: _Points, weight: Floats, pose: Pose, direct: Pose
+    in_a: _Points,
+    in_b: _Points,
+    weight: Floats,
+    pose: Pose,
+    direct: Pose,
+    upright: float | None = None,
 ) -> tuple[Pose, Floats, Floats]:
     """Robust Gauss-Newton. Returns the pose, its information and each match's misfit.
 
-    The direct pose is a weak prior: it settles what one flat wall leaves free.
+    The direct pose is a weak prior: it settles what one flat wall leaves free. The heading is
+    drawn to `upright`, if given.
     """
     precision = np.linalg.inv(in_a.covariance() + in_b.covariance(pose.heading))
     jacobian = np.tile(np.eye(2, 3), (len(weight), 1, 1))
@@ -155,5 +175,8 @@ def _polish(
 
         information = (weighted @ jacobian).sum(0) + prior
         gradient = np.einsum("nij,nj->i", weighted, error) + prior @ offset
+        if upright is not None:
+            information[2, 2] += SQUARE_ERROR**-2
+            gradient[2] += SQUARE_ERROR**-2 * (pose.heading - upright)
         pose = Pose(*(pose.vector - np.linalg.solve(information, gradient)))
     return pose, information, misfit

@@ -17,15 +17,17 @@ from floorplan.assembly.axes import QUARTER_TURN, main_axis, room_axis
 from floorplan.assembly.free_space import FreeSpace
 from floorplan.assembly.pair_pose import PairPose, solve_pair
 from floorplan.assembly.refine import pair_errors, refined
-from floorplan.geometry import Bools, Floats, Pose, length_of, turned
+from floorplan.geometry import Bools, Floats, Pose, length_of, turned, wrap
 from floorplan.observations import PairMatch, RoomLayout
 
 MIN_EVIDENCE = 0.7  # in the units of `PairPose.score`
 MAX_PROPOSALS = 12  # of the strongest pairs between two groups
 CYCLE_TURN = 0.15  # radians by which a cycle may fail to close
 CYCLE_SHIFT, CYCLE_DRIFT = 0.25, 0.12  # and the distance: fixed, plus a share of the pair's length
+RIVAL_SHIFT, RIVAL_TURN = 1.0, 0.5  # more than a poor measurement of the same placing is off by
 # Right placings leave up to 2% of wall points in free space: mirrors, glass, a door since moved.
 USUAL_SEEN_THROUGH, SEEN_THROUGH_COST = 0.02, 20.0
+GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure, outweighs it
 # The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
@@ -42,9 +44,10 @@ class _Join:
 def place_cameras(layouts: Sequence[RoomLayout], matches: Iterable[PairMatch]) -> list[Group]:
     """Every camera in one group, the largest group first, each with its walls along x and y."""
     pairs, overlap = [], np.zeros((len(layouts), len(layouts)))
+    axes = [room_axis(layout.room) for layout in layouts]
     for match in matches:
         overlap[match.a, match.b] = overlap[match.b, match.a] = match.overlap
-        if pair := solve_pair(match):
+        if pair := solve_pair(match, axes[match.a] - axes[match.b]):
             pairs.append(pair)
     return join_pairs(layouts, pairs, overlap)
 
@@ -78,7 +81,7 @@ class _Solver:
 
     def merge_best(self) -> bool:
         """False once no join is sure enough."""
-        joins = self.groups.edges(data="join")
+        joins = [(first, second, edge["join"]) for first, second, edge in self.groups.edges.data()]
         best = max(joins, key=lambda edge: edge[2].evidence, default=None)
         if best is None or best[2].evidence < MIN_EVIDENCE:
             return False
@@ -105,8 +108,10 @@ class _Solver:
         return {camera: world_from_group @ Pose(*self.poses[camera]) for camera in group}
 
     def _pairs_between(self, first: frozenset[int], second: frozenset[int]) -> list[PairPose]:
-        edges = nx.edge_boundary(self.cameras, first, second, data="pair")
-        return sorted((edge[2] for edge in edges), key=lambda pair: -pair.score)
+        edges = nx.edge_boundary(self.cameras, first, second)
+        return sorted(
+            (self.cameras.edges[edge]["pair"] for edge in edges), key=lambda pair: -pair.score
+        )
 
     def _weigh(self, first: frozenset[int], second: frozenset[int]) -> None:
         pairs = self._pairs_between(first, second)
@@ -121,7 +126,10 @@ class _Solver:
             tried |= agree
             objections = self._objections(sorted(first), sorted(second), poses)
             joins.append(_Join(scores[agree].sum() - objections, poses))
-        self.groups.add_edge(first, second, join=max(joins, key=lambda join: join.evidence))
+        best = max(joins, key=lambda join: join.evidence)
+        rivals = [join.evidence for join in joins if _differ(join, best, pairs[0])]
+        margin = best.evidence - max([0, *rivals])
+        self.groups.add_edge(first, second, join=_Join(margin, best.poses))
 
     def _placed_by(self, pair: PairPose, moved: frozenset[int]) -> Floats:
         """All poses, with the group of the pair's b brought into the frame of its a."""
@@ -134,9 +142,16 @@ class _Solver:
 
     def _objections(self, first: list[int], second: list[int], poses: Floats) -> float:
         comparison = self.free_space.compare(first, second, poses)
-        conflict = SEEN_THROUGH_COST * (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
+        excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
+        conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
         return float((conflict + plain * self.denial[np.ix_(first, second)]).sum())
+
+
+def _differ(one: _Join, other: _Join, pair: PairPose) -> bool:
+    """Whether two joins are different placings, and not two measurements of one."""
+    gap = (pair_errors([pair], one.poses) - pair_errors([pair], other.poses))[0]
+    return bool(length_of(gap[:2]) > RIVAL_SHIFT or abs(wrap(gap[2])) > RIVAL_TURN)
 
 
 def _close_cycles(pairs: Sequence[PairPose], poses: Floats) -> Bools:

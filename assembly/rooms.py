@@ -24,21 +24,25 @@ NAMES = {
     "garage": "Garage",
     "stairs": "Stairs",
 }
-MIN_NAME_CHANCE = 0.7  # no name is better than a wrong one
+MIN_NAME_CHANCE = 0.85  # no name is better than a wrong one
+NEAR = 0.3  # metres outside a room that a camera on its threshold, or a point of its walls, may lie
+# A view with under half of its walls in a room, such as one from a threshold, names the other room.
+MIN_SHARE = 0.5
 
 
 def describe_room(outline: Polygon, views: Sequence[View]) -> Room:
-    """Each view counts by the share of its columns that end in this room."""
-    reach = outline.buffer(0.15)
-    shares = [shapely.contains_xy(reach, *view.points.T).mean() for view in views]
-    near = [outline.distance(shapely.Point(view.position)) < 0.3 for view in views]
-    weights = 1e-9 + np.array(shares) ** 3 * near
-    ceilings = [view.layout.ceiling * view.height for view in views]
-    ceiling = np.quantile(ceilings, 0.5, weights=weights, method="inverted_cdf")
+    views = sorted(views, key=lambda view: outline.distance(shapely.Point(view.position)))
+    reach = outline.buffer(NEAR)
+    inside = [view for view in views if shapely.contains_xy(reach, *view.position)]
+    ceiling = np.median([view.layout.ceiling * view.height for view in inside or views[:1]])
 
-    unknown = np.zeros(len(ROOM_KINDS))
-    kinds = [unknown if view.layout.kinds is None else view.layout.kinds for view in views]
-    chances = np.average(kinds, 0, weights)
-    kind = ROOM_KINDS[chances.argmax()]
-    name = NAMES.get(kind, UNNAMED) if chances.max() > MIN_NAME_CHANCE else UNNAMED
+    kinds = [
+        view.layout.kinds
+        for view in inside
+        if view.layout.kinds is not None
+        and np.average(shapely.contains_xy(reach, *view.points.T), weights=view.depth) > MIN_SHARE
+    ]
+    name = UNNAMED
+    if kinds and (chances := np.mean(kinds, 0)).max() > MIN_NAME_CHANCE:
+        name = NAMES.get(ROOM_KINDS[chances.argmax()], UNNAMED)
     return Room(name, outline, float(ceiling))

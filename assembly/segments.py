@@ -50,7 +50,7 @@ def find_segments(view: View) -> list[Segment]:
 
 
 def _fit_all_runs(view: View, ring: Ints) -> tuple[Floats, Floats]:
-    """For each run `ring[start:stop]`, its cost [start, stop] and outward normal [start, stop, 2]."""
+    """Each run `ring[start:stop]`'s cost [start, stop] and outward normal [start, stop, 2]."""
     depth, (x, y) = view.depth[ring], view.rays[ring].T
     z, weight = 1 / depth, (depth**2 / view.error[ring]) ** 2
     totals = np.pad(
