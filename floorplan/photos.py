@@ -19,16 +19,17 @@ SUFFIXES = {
 UNSTITCHED = {".insp", ".dng"}
 OVERLAY_SUFFIX = ".layout.jpg"  # what `layout` draws: our own output, not a photograph
 
-WIDTH, HEIGHT = 2048, 1024  # every panorama is brought to this size
+SIZE = (2048, 1024)  # larger panoramas are reduced to this
 MIN_WIDTH = 512  # pixels; half of what the networks take in
 MAX_PIXELS = 16384 * 8192  # the largest 360° cameras give about half of this
+TOO_LARGE = f"larger than {MAX_PIXELS // 10**6} megapixels"
 ASPECT_SLACK = 0.01  # of 2:1; phones come a few pixels short
 MIN_CONTRAST = 2.0  # grey levels of deviation; less is a lens cap or a burnt-out frame
 
 
 @dataclass(frozen=True, eq=False)
 class Panorama:
-    pixels: Pixels  # [HEIGHT, WIDTH, 3], RGB, equirectangular
+    pixels: Pixels  # [height, about twice that, 3], RGB, equirectangular
 
 
 class UnusablePhoto(FloorplanError):
@@ -57,28 +58,36 @@ def find_photos(tour: Path) -> dict[str, Path]:
 def load_panorama(path: Path) -> Panorama:
     if path.suffix.lower() in UNSTITCHED:
         raise UnusablePhoto("not stitched: export it as a 360° JPEG from the camera's app")
-    too_large = UnusablePhoto(f"larger than {MAX_PIXELS // 10**6} megapixels")
     try:
         with Image.open(path) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_large
-            stored = f"{image.width} x {image.height}"
-            image.draft("RGB", (WIDTH, HEIGHT))  # a large JPEG decodes straight to a small size
-            upright = ImageOps.exif_transpose(image).convert("RGB")
+            _check_size(image)
+            image.draft("RGB", SIZE)  # a large JPEG decodes straight to a small size
+            ImageOps.exif_transpose(image, in_place=True)
+            upright = image.convert("RGB")
     except Image.DecompressionBombError as error:
-        raise too_large from error
+        raise UnusablePhoto(TOO_LARGE) from error
     except UnidentifiedImageError as error:
         raise UnusablePhoto("not a readable picture: save it as a JPEG or PNG") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise UnusablePhoto(getattr(error, "strerror", None) or "damaged or cut off") from error
-    if abs(upright.width / upright.height / 2 - 1) > ASPECT_SLACK:
-        raise UnusablePhoto(f"not a full 360° panorama: {stored} is not 2:1")
-    if upright.width < MIN_WIDTH:
-        raise UnusablePhoto(f"too small: {stored}, under {MIN_WIDTH} pixels wide")
-    pixels = np.asarray(upright.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC))
+    if upright.width < upright.height:
+        raise UnusablePhoto("not a full 360° panorama: it is taller than wide")
+    upright.thumbnail(SIZE)
+    pixels = np.asarray(upright)
     if pixels[::8, ::8].std((0, 1)).max() < MIN_CONTRAST:
         raise UnusablePhoto("blank")
     return Panorama(pixels)
+
+
+def _check_size(image: Image.Image) -> None:
+    """From the header alone, so that a folder of ordinary photographs is refused quickly."""
+    short, long = sorted(image.size)
+    if short * long > MAX_PIXELS:
+        raise UnusablePhoto(TOO_LARGE)
+    if abs(long / short / 2 - 1) > ASPECT_SLACK:
+        raise UnusablePhoto(f"not a full 360° panorama: {image.width} x {image.height} is not 2:1")
+    if long < MIN_WIDTH:
+        raise UnusablePhoto(f"too small: under {MIN_WIDTH} pixels wide")
 
 
 # Pillow warns from 89 megapixels on; `load_panorama` holds pictures to MAX_PIXELS instead.

@@ -9,7 +9,7 @@ from floorplan.geometry import Floats
 MIN_AREA = 1e-6  # m²; less is what rounding leaves of a cut
 
 
-def polygons_of(geometry: Geometry) -> list[Polygon]:
+def polygons_of(geometry: Geometry | list[Geometry]) -> list[Polygon]:
     """The parts that have an area."""
     parts = shapely.get_parts(geometry)
     return [part for part in parts if isinstance(part, Polygon) and part.area > MIN_AREA]

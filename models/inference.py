@@ -48,7 +48,9 @@ class Predictor:
     def __init__(self, networks: Networks, device: torch.device) -> None:
         self.networks, self.device = networks.to(device), device
         # Emulated bfloat16 is several times slower than float32.
-        self.bfloat16 = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        self.bfloat16 = device.type == "cpu" and torch.cpu.get_capabilities().get(
+            "avx512_bf16", False
+        )
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """`work` on each item, in order, one core to an item.

@@ -53,9 +53,9 @@ def _roomiest_points(outline: Polygon) -> Floats:
     """Points [n, 2] of a room, first those far from its walls and near its middle."""
     left, bottom, right, top = outline.bounds
     grid = np.meshgrid(np.linspace(left, right, 21), np.linspace(bottom, top, 21))
-    points = shapely.points(np.stack(grid, -1).reshape(-1, 2))
-    points = points[shapely.contains(outline, points)]
+    inside = np.stack(grid, -1)[shapely.contains_xy(outline, grid[0], grid[1])]
+    points = shapely.points(inside)
     merit = shapely.distance(outline.boundary, points) - 0.1 * shapely.distance(
         outline.centroid, points
     )
-    return shapely.get_coordinates(points[np.argsort(-merit, kind="stable")])
+    return inside[np.argsort(-merit, kind="stable")]

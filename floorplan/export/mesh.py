@@ -1,6 +1,7 @@
 """The plan as a glTF mesh, in metres: floors, and walls with holes for doors and windows."""
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 import shapely
@@ -31,7 +32,7 @@ def plan_glb(plan: FloorPlan) -> bytes:
             ("walls", _walls(floor), WALL_COLOUR),
         ]
         for name, prisms, colour in parts:
-            mesh = trimesh.util.concatenate(list(prisms))
+            mesh = cast(trimesh.Trimesh, trimesh.util.concatenate(list(prisms)))
             mesh.apply_translation([*move, 0]).apply_transform(GLTF_FROM_PLAN)
             material = PBRMaterial(
                 name, baseColorFactor=colour, metallicFactor=0, roughnessFactor=1
@@ -43,8 +44,7 @@ def plan_glb(plan: FloorPlan) -> bytes:
 
 def _walls(floor: Floor) -> Iterator[trimesh.Trimesh]:
     """Closed prisms that touch: whole walls, and the parts over and under each opening."""
-    ceilings, areas = zip(*((room.ceiling, room.outline.area) for room in floor.rooms), strict=True)
-    ceiling = float(np.quantile(ceilings, 0.5, weights=areas, method="inverted_cdf"))
+    ceiling = float(np.median([room.ceiling for room in floor.rooms]))
     top = min(OPENING_TOP, ceiling - MIN_LINTEL)
     yield from _prisms(floor.solid_walls(), 0, ceiling)
     yield from _prisms(floor.walls_at(floor.doors + floor.windows), top, ceiling)
@@ -52,6 +52,6 @@ def _walls(floor: Floor) -> Iterator[trimesh.Trimesh]:
 
 
 def _prisms(shape: Geometry, bottom: float, top: float) -> Iterator[trimesh.Trimesh]:
-    for polygon in polygons_of(shape):
-        prism = trimesh.creation.extrude_polygon(polygon.simplify(1e-4), top - bottom)
+    for polygon in polygons_of(shapely.simplify(shape, 1e-4)):
+        prism = trimesh.creation.extrude_polygon(polygon, top - bottom)
         yield prism.apply_translation([0, 0, bottom])

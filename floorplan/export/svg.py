@@ -19,9 +19,7 @@ MM = 1000 / PAPER_SCALE  # on paper, for a metre; the drawing's unit is the mill
 MARGIN = 1.8  # metres around the walls, for titles and dimensions
 FOOTER_HEIGHT, FOOTER_WIDTH = 1.6, 12.0  # metres, for the scale bar and the notes
 DIMENSION_GAP = 0.55  # metres from the walls
-INK, GREY, FLOOR, APART, GLASS, CAMERA = (
-    "#23282e", "#69727c", "#f5f2ec", "#eceff3", "#d3e7f5", "#c8553d",
-)  # fmt: skip
+INK, GREY, FLOOR, APART, GLASS = "#23282e", "#69727c", "#f5f2ec", "#eceff3", "#d3e7f5"
 
 
 def plan_svg(plan: FloorPlan, units: Units = Units.METRIC) -> bytes:
@@ -67,10 +65,6 @@ def _draw_floor(parent: ET.Element, floor: Floor, units: Units) -> None:
     for wall in polygons_of(floor.solid_walls()):
         _shape(walls, wall)
 
-    cameras = layer("cameras", fill=CAMERA, opacity=0.45)
-    for camera in floor.cameras:
-        x, y = _on_paper(camera.floor_from_camera.position)
-        _add(_add(cameras, "circle", cx=x, cy=y, r=0.45), "title").text = printable(camera.file)
     labels = layer("labels", text_anchor="middle")
     for room in floor.rooms:
         _draw_label(labels, room, units)
@@ -101,7 +95,7 @@ def _draw_dimensions(parent: ET.Element, floor: Floor, units: Units) -> None:
     for ends, turn in (np.array(across), 0), (np.array(up), -90):
         length = float(np.ptp(ends, axis=0).max())
         tick = 0.1 * right_of(ends[1] - ends[0]) / length
-        for line in ends, *([end - tick, end + tick] for end in ends):
+        for line in ends, *(np.array([end - tick, end + tick]) for end in ends):
             _line(parent, line, stroke=GREY, stroke_width=0.12)
         placed = f"translate({_point(ends.mean(0))}) rotate({turn})"
         _text(parent, units.length(length), [0, 0.1], 0.24, transform=placed)
