@@ -20,7 +20,8 @@ MAX_APART = 0.35  # however vague two views are, farther apart they are of diffe
 MAX_OVERSHOOT = 0.3  # of its distance, by which a view may put a wall beyond a surer view of it
 MAX_GAP = 2.0  # along a wall, between two pieces that are taken to be in line
 MAX_REVEAL = 0.35  # a deeper recess around a door is part of a room
-MAX_CROSSING = 0.22  # faces that look at each other across less are one wall's, misplaced
+# Faces that look at each other across less are one wall, misplaced. Vague ones get up to twice it.
+MAX_CROSSING = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Face:
     @cached_property
     def weight(self) -> float:
         return sum(segment.weight for segment in self.segments)
+
+    @property
+    def error(self) -> float:
+        """Of its surest segment."""
+        return self.segments[0].error
 
     @cached_property
     def ends(self) -> Floats:
@@ -127,7 +133,7 @@ def _misfit(face: Face, segment: Segment) -> float:
         return math.inf
     if overlap < -0.2:
         return apart / SAME_FACE
-    vagueness = math.hypot(segment.error, face.segments[0].error)
+    vagueness = math.hypot(segment.error, face.error)
     return apart / min(MAX_APART, SAME_FACE + 2 * vagueness)
 
 
@@ -148,7 +154,8 @@ def _thickened(faces: list[Face]) -> list[Face]:
         (i, j)
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
         if _opposed(one, other)
-        and abs(one.offset + other.offset) < MAX_CROSSING
+        and abs(one.offset + other.offset)
+        < MAX_CROSSING + min(MAX_CROSSING, one.error + other.error)
         and max(one.overlap(segment.ends) for segment in other.segments) > 0.2
     ]
     offsets = [face.offset for face in faces]

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from floorplan.assembly.cells import open_floor
 from floorplan.assembly.faces import merge_segments
-from floorplan.assembly.openings import door_slabs, find_openings
+from floorplan.assembly.openings import find_openings
 from floorplan.assembly.outlines import room_outlines, walls_around
+from floorplan.assembly.partitions import close_beside_doors, door_slabs
 from floorplan.assembly.rooms import describe_room
 from floorplan.assembly.segments import find_segments
 from floorplan.assembly.views import View
@@ -18,7 +19,8 @@ def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | 
     faces = merge_segments(segment for view in views for segment in find_segments(view))
     if not faces:
         return None
-    outlines = room_outlines(open_floor(views, faces, door_slabs(faces, views)), views)
+    slabs = door_slabs(faces, views)
+    outlines = room_outlines(close_beside_doors(open_floor(views, faces, slabs), slabs), views)
     if not outlines:
         return None
     if len(views) == 1:

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN
-from floorplan.assembly.views import View
+from floorplan.assembly.views import FIXED_ERROR, View
 from floorplan.geometry import Floats, Ints, bearing_of, direction, right_of, wrap
 
 # Costs, in chi-square. A slanted wall has one more unknown, and is rare.
 SQUARE_COST, SLANTED_COST, SKIPPED_COLUMN_COST = 6.0, 14.0, 2.5
 MIN_COLUMNS = 3
+MAX_SHAPE_ERROR = 0.05  # of the depth; a vague line errs as a whole, and keeps its corners
 SURELY_SQUARE = math.radians(4)  # the network bends walls by this much
 MAYBE_SQUARE = math.radians(22)  # up to here a wall is square unless its ends say otherwise
 MIN_SLANTED_LENGTH = 0.5  # shorter ones are corners that the network rounded
@@ -52,7 +53,8 @@ def find_segments(view: View) -> list[Segment]:
 def _fit_all_runs(view: View, ring: Ints) -> tuple[Floats, Floats]:
     """Each run `ring[start:stop]`'s cost [start, stop] and outward normal [start, stop, 2]."""
     depth, (x, y) = view.depth[ring], view.rays[ring].T
-    z, weight = 1 / depth, (depth**2 / view.error[ring]) ** 2
+    error = np.minimum(view.error[ring], FIXED_ERROR + MAX_SHAPE_ERROR * depth)
+    z, weight = 1 / depth, (depth**2 / error) ** 2
     totals = np.pad(
         np.cumsum(weight * [x * x, x * y, y * y, x * z, y * z, z * z], 1), [(0, 0), (1, 0)]
     )

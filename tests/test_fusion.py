@@ -6,7 +6,8 @@ import shapely
 from shapely import Polygon, box
 from shapely.affinity import rotate
 
-from floorplan.assembly.faces import MIN_THICKNESS
+from floorplan.assembly.faces import MIN_THICKNESS, slab
+from floorplan.assembly.partitions import close_beside_doors
 from floorplan.geometry import Pose
 from floorplan.observations import Boundary, Role, RoomLayout
 from tests import homes
@@ -97,7 +98,7 @@ def test_a_door_does_not_span_a_jump_in_depth():
     layout = layout_at(camera)
     jump = abs(np.diff(layout.room.depth)).argmax()
     roles = np.tile(np.eye(len(Role))[Role.WALL], (256, 1))
-    roles[jump - 14 : jump + 14] = np.eye(len(Role))[Role.DOORWAY]
+    roles[jump - 14 : jump + 14] = np.eye(len(Role))[Role.CLOSED_DOOR]
     floor = fused([camera], [replace(layout, roles=roles)])
     assert floor.doors
     for door in floor.doors:
@@ -130,3 +131,32 @@ def test_depth_and_ceiling_alone_are_enough():
 def test_noise_is_no_room():
     depth = np.exp(np.random.default_rng(0).normal(0, 1, 256))
     assert fused([Pose()], [RoomLayout(Boundary(depth, np.full(256, 0.01)), 1.7)]) is None
+
+
+def marked(layout, camera, line, role):
+    """The layout, with this role where it meets the line."""
+    points = shapely.points(camera.apply(layout.room.points * homes.HEIGHT))
+    on_line = shapely.dwithin(line, points, 0.01)[:, None]
+    return replace(layout, roles=np.where(on_line, np.eye(len(Role))[role], layout.roles))
+
+
+def test_a_doorway_that_shows_nothing_beyond_is_no_door():
+    camera, wardrobe = CAMERAS[3], shapely.LineString([(7, 3.4), (8, 3.4)])
+    for role, doors in (Role.CLOSED_DOOR, 2), (Role.DOORWAY, 1):
+        layout = marked(layout_at(camera), camera, wardrobe, role)
+        assert len(fused([camera], [layout]).doors) == doors
+
+
+def test_a_door_is_carried_on_to_a_near_wall_or_else_dropped():
+    door = slab(np.array([[0.0, 2.0], [1.0, 2.0]]))
+    narrow, wide = (box(0, 0, width, 4).difference(door) for width in (1.5, 4))
+    assert len(close_beside_doors(narrow, [door]).geoms) == 2
+    assert close_beside_doors(wide, [door]).covers(door)
+
+
+def test_faces_that_cross_are_one_wall():
+    rooms, cameras = [box(20, 20, 24.3, 23), box(24, 20, 25, 23)], [Pose(21, 21), Pose(24.7, 22)]
+    vague, sure = map(layout_at, cameras, rooms)
+    vague = replace(vague, room=replace(vague.room, spread=np.full(256, 0.04)))
+    _, closet = fused(cameras, [vague, sure]).rooms
+    assert iou(closet.outline, rooms[1]) > 0.9
