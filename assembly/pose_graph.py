@@ -20,7 +20,7 @@ from floorplan.assembly.refine import pair_errors, refined
 from floorplan.geometry import Bools, Floats, Pose, length_of, turned, wrap
 from floorplan.observations import PairMatch, RoomLayout
 
-MIN_EVIDENCE = 0.7  # in the units of `PairPose.score`
+MIN_EVIDENCE = 1.0  # in the units of `PairPose.score`; most pairs that score less are false
 MAX_PROPOSALS = 12  # of the strongest pairs between two groups
 CYCLE_TURN = 0.15  # radians by which a cycle may fail to close
 CYCLE_SHIFT, CYCLE_DRIFT = 0.25, 0.12  # and the distance: fixed, plus a share of the pair's length
@@ -115,7 +115,6 @@ class _Solver:
 
     def _weigh(self, first: frozenset[int], second: frozenset[int]) -> None:
         pairs = self._pairs_between(first, second)
-        scores = np.array([pair.score for pair in pairs])
         tried = np.zeros(len(pairs), bool)
         joins = []
         for number, pair in enumerate(pairs[:MAX_PROPOSALS]):
@@ -124,8 +123,8 @@ class _Solver:
             poses = self._placed_by(pair, first if pair.b in first else second)
             agree = _close_cycles(pairs, poses)
             tried |= agree
-            objections = self._objections(sorted(first), sorted(second), poses)
-            joins.append(_Join(scores[agree].sum() - objections, poses))
+            evidence = self._evidence(sorted(first), sorted(second), compress(pairs, agree), poses)
+            joins.append(_Join(evidence, poses))
         best = max(joins, key=lambda join: join.evidence)
         rivals = [join.evidence for join in joins if _differ(join, best, pairs[0])]
         margin = best.evidence - max([0, *rivals])
@@ -140,12 +139,20 @@ class _Solver:
         poses[members, 2] += fixed_from_moved.heading
         return poses
 
-    def _objections(self, first: list[int], second: list[int], poses: Floats) -> float:
+    def _evidence(
+        self, first: list[int], second: list[int], agreeing: Iterable[PairPose], poses: Floats
+    ) -> float:
+        """What speaks for one placing of two groups, less what speaks against it."""
+        scores = np.zeros((len(first), len(second)))
+        for pair in agreeing:
+            one, other = (pair.a, pair.b) if pair.a in first else (pair.b, pair.a)
+            scores[first.index(one), second.index(other)] = pair.score
         comparison = self.free_space.compare(first, second, poses)
         excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
         conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
-        return float((conflict + plain * self.denial[np.ix_(first, second)]).sum())
+        support = scores * (1 + comparison.shared)  # walls that coincide back a pair up
+        return float((support - conflict - plain * self.denial[np.ix_(first, second)]).sum())
 
 
 def _differ(one: _Join, other: _Join, pair: PairPose) -> bool:
