@@ -20,7 +20,8 @@ from floorplan.assembly.refine import pair_errors, refined
 from floorplan.geometry import Bools, Floats, Pose, length_of, turned, wrap
 from floorplan.observations import PairMatch, RoomLayout
 
-MIN_EVIDENCE = 1.0  # in the units of `PairPose.score`; most pairs that score less are false
+MIN_EVIDENCE = 0.7  # in the units of `PairPose.score`; with less, most joins are false
+FAINT = 0.3  # taken off every pair, since similar photographs repeat one faint mistake
 MAX_PROPOSALS = 12  # of the strongest pairs between two groups
 CYCLE_TURN = 0.15  # radians by which a cycle may fail to close
 CYCLE_SHIFT, CYCLE_DRIFT = 0.25, 0.12  # and the distance: fixed, plus a share of the pair's length
@@ -38,7 +39,9 @@ Group = dict[int, Pose]  # `world_from_camera` for each of its cameras
 @dataclass(frozen=True, eq=False)
 class _Join:
     evidence: float
-    poses: Floats  # [cameras, 3], with both groups in one frame
+    # [cameras, 3], with both groups in one frame. None until the join is weighed, which is slow:
+    # till then `evidence` is only the most that it could come to.
+    poses: Floats | None = None
 
 
 def place_cameras(layouts: Sequence[RoomLayout], matches: Iterable[PairMatch]) -> list[Group]:
@@ -57,8 +60,7 @@ def join_pairs(
 ) -> list[Group]:
     """`overlap` [cameras, cameras] is the log-odds that two panoramas see the same walls."""
     solver = _Solver(layouts, pairs, overlap)
-    while solver.merge_best():
-        pass
+    solver.merge_all()
     groups = sorted(map(sorted, solver.groups.nodes), key=lambda group: (-len(group), group))
     return [solver.squared(group) for group in groups]
 
@@ -77,17 +79,22 @@ class _Solver:
         self.groups: nx.Graph[frozenset[int]] = nx.Graph()
         self.groups.add_nodes_from(frozenset([camera]) for camera in self.cameras)
         for a, b in self.cameras.edges:
-            self._weigh(frozenset([a]), frozenset([b]))
+            self._propose(frozenset([a]), frozenset([b]))
 
-    def merge_best(self) -> bool:
-        """False once no join is sure enough."""
-        joins = [(first, second, edge["join"]) for first, second, edge in self.groups.edges.data()]
-        best = max(joins, key=lambda edge: edge[2].evidence, default=None)
-        if best is None or best[2].evidence < MIN_EVIDENCE:
-            return False
-        first, second, join = best
+    def merge_all(self) -> None:
+        """Until no join is sure enough."""
+        while joins := [(a, b, edge["join"]) for a, b, edge in self.groups.edges.data()]:
+            first, second, join = max(joins, key=lambda edge: edge[2].evidence)
+            if join.evidence < MIN_EVIDENCE:
+                break
+            if join.poses is None:
+                self._weigh(first, second)
+            else:
+                self._merge(first, second, join.poses)
+
+    def _merge(self, first: frozenset[int], second: frozenset[int], poses: Floats) -> None:
         merged, members = first | second, sorted(first | second)
-        self.poses[members] = join.poses[members]
+        self.poses[members] = poses[members]
         within = self._pairs_between(merged, merged)
         agreeing = list(compress(within, _close_cycles(within, self.poses)))
         self.poses = refined(members, agreeing, self.poses, self.axes)
@@ -96,8 +103,7 @@ class _Solver:
         self.groups.remove_nodes_from([first, second])
         self.groups.add_node(merged)
         for other in sorted(neighbours, key=min):
-            self._weigh(merged, other)
-        return True
+            self._propose(merged, other)
 
     def squared(self, group: list[int]) -> Group:
         """The group's poses, about its first camera and with its main walls along x and y."""
@@ -113,10 +119,14 @@ class _Solver:
             (self.cameras.edges[edge]["pair"] for edge in edges), key=lambda pair: -pair.score
         )
 
+    def _propose(self, first: frozenset[int], second: frozenset[int]) -> None:
+        scores = np.array([pair.score for pair in self._pairs_between(first, second)])
+        self.groups.add_edge(first, second, join=_Join(_support(scores, shared=1.0)))
+
     def _weigh(self, first: frozenset[int], second: frozenset[int]) -> None:
         pairs = self._pairs_between(first, second)
         tried = np.zeros(len(pairs), bool)
-        joins = []
+        placings = []
         for number, pair in enumerate(pairs[:MAX_PROPOSALS]):
             if tried[number]:
                 continue
@@ -124,11 +134,10 @@ class _Solver:
             agree = _close_cycles(pairs, poses)
             tried |= agree
             evidence = self._evidence(sorted(first), sorted(second), compress(pairs, agree), poses)
-            joins.append(_Join(evidence, poses))
-        best = max(joins, key=lambda join: join.evidence)
-        rivals = [join.evidence for join in joins if _differ(join, best, pairs[0])]
-        margin = best.evidence - max([0, *rivals])
-        self.groups.add_edge(first, second, join=_Join(margin, best.poses))
+            placings.append((evidence, poses))
+        most, best = max(placings, key=lambda placing: placing[0])
+        rivals = [evidence for evidence, poses in placings if _differ(poses, best, pairs[0])]
+        self.groups.add_edge(first, second, join=_Join(most - max([0, *rivals]), best))
 
     def _placed_by(self, pair: PairPose, moved: frozenset[int]) -> Floats:
         """All poses, with the group of the pair's b brought into the frame of its a."""
@@ -151,13 +160,18 @@ class _Solver:
         excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
         conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
-        support = scores * (1 + comparison.shared)  # walls that coincide back a pair up
-        return float((support - conflict - plain * self.denial[np.ix_(first, second)]).sum())
+        objections = conflict + plain * self.denial[np.ix_(first, second)]
+        return _support(scores, comparison.shared) - float(objections.sum())
 
 
-def _differ(one: _Join, other: _Join, pair: PairPose) -> bool:
-    """Whether two joins are different placings, and not two measurements of one."""
-    gap = (pair_errors([pair], one.poses) - pair_errors([pair], other.poses))[0]
+def _support(scores: Floats, shared: Floats | float) -> float:
+    """Of agreeing pairs, each backed up by the share of its walls that coincide."""
+    return float((scores * (1 + shared) - FAINT).clip(0).sum())
+
+
+def _differ(one: Floats, other: Floats, pair: PairPose) -> bool:
+    """Whether two sets of poses are different placings, and not two measurements of one."""
+    gap = (pair_errors([pair], one) - pair_errors([pair], other))[0]
     return bool(length_of(gap[:2]) > RIVAL_SHIFT or abs(wrap(gap[2])) > RIVAL_TURN)
 
 
