@@ -160,8 +160,8 @@ class _Solver:
         excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
         conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
-        objections = conflict + plain * self.denial[np.ix_(first, second)]
-        return _support(scores, comparison.shared) - float(objections.sum())
+        denied = plain * (1 + comparison.shared) * self.denial[np.ix_(first, second)]
+        return _support(scores, comparison.shared) - float((conflict + denied).sum())
 
 
 def _support(scores: Floats, shared: Floats | float) -> float:
