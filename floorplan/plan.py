@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from shapely import Geometry, LineString, MultiPolygon, Polygon, union_all
 
@@ -33,7 +33,7 @@ class Opening:
 
     def footprint(self, margin: float = 0.0) -> Polygon:
         """The part of the wall that it takes up, reaching `margin` past both faces."""
-        return self.line.buffer(self.thickness / 2 + margin, cap_style="flat")
+        return cast(Polygon, self.line.buffer(self.thickness / 2 + margin, cap_style="flat"))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""What is known to be true of a panorama, whichever dataset it comes from.
+
+Points are in the shot's own camera frame. Lengths are in metres where `Shot.metric`, and otherwise
+in some unit that the shots of one frame share.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from floorplan.geometry import Floats, Ints, Pose, direction, right_of
+
+FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Upright surfaces seen from above. They need not join up."""
+
+    sides: Floats  # [n, 2, 2], the two ends of each
+    roles: Ints | None = None  # [n], `Role`s, where they are known
+
+    def cast(self, bearings: Floats) -> tuple[Floats, Ints]:
+        """From the origin along each bearing [rays]: the depth of the first side, and its index."""
+        rays, starts, stops = direction(bearings), self.sides[:, 0], self.sides[:, 1]
+        across = right_of(rays)
+        start_off, stop_off = across @ starts.T, across @ stops.T
+        with np.errstate(all="ignore"):
+            depth = (right_of(stops) * starts).sum(1) / (start_off - stop_off)
+        depth = np.where((start_off * stop_off <= 0) & (depth > 0), depth, np.inf)
+        return depth.min(1).clip(max=FARTHEST), depth.argmin(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Door:
+    """A door of the camera's own room."""
+
+    ends: Floats  # [2, 2], on the wall's face
+    top: float  # above the floor
+    is_open: bool | None = None  # in this photograph, where that is known
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    name: str
+    frame: str  # names its floor. Shots in different frames never overlap
+    frame_from_camera: Pose
+    height: float  # of the camera, above what it stands on
+    metric: bool
+    # Stops at doorways; from within a doorway it takes in both sides. None outdoors and on stairs.
+    room: Outline | None
+    ceiling: float | None  # above the floor; None where it is not level
+    sight: Outline | None = None  # passes through open doors, and stops at their leaves
+    doors: tuple[Door, ...] = ()
+    space: int = 0  # shots of one frame with no door between them share this number
+    kind: str | None = None  # one of `ROOM_KINDS`
+    tilt: tuple[float, float] = (0.0, 0.0)  # radians by which the horizon sinks along x and y
