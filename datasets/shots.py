@@ -4,11 +4,12 @@ Points are in the shot's own camera frame. Lengths are in metres where `Shot.met
 in some unit that the shots of one frame share.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from floorplan.geometry import Floats, Ints, Pose, direction, right_of
+from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, right_of
 
 FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
 
@@ -30,6 +31,17 @@ class Outline:
         depth = np.where((start_off * stop_off <= 0) & (depth > 0), depth, np.inf)
         return depth.min(1).clip(max=FARTHEST), depth.argmin(1)
 
+    def visible(self) -> "Outline":
+        """Without the sides that others hide from the origin."""
+        corners = np.unique(bearing_of(self.sides))
+        between = (corners + np.append(corners[1:], corners[0] + math.tau)) / 2
+        seen = np.unique(self.cast(between)[1])
+        return Outline(self.sides[seen], None if self.roles is None else self.roles[seen])
+
+    def changed(self, change: Floats) -> "Outline":
+        """With each point p moved to `change @ p`."""
+        return Outline(self.sides @ change.T, self.roles)
+
 
 @dataclass(frozen=True, eq=False)
 class Door:
@@ -49,9 +61,10 @@ class Shot:
     metric: bool
     # Stops at doorways; from within a doorway it takes in both sides. None outdoors and on stairs.
     room: Outline | None
-    ceiling: float | None  # above the floor; None where it is not level
+    ceiling: float | None  # above the floor, where one height is known
     sight: Outline | None = None  # passes through open doors, and stops at their leaves
     doors: tuple[Door, ...] = ()
     space: int = 0  # shots of one frame with no door between them share this number
     kind: str | None = None  # one of `ROOM_KINDS`
     tilt: tuple[float, float] = (0.0, 0.0)  # radians by which the horizon sinks along x and y
+    level: bool = True  # whether the ceiling is at that height all round

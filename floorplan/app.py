@@ -134,7 +134,8 @@ def _check_height(metres: float | None) -> None:
 
 
 def _load_predictor(weights: Path | None, device: Device) -> "Predictor":
-    from floorplan.models.inference import Predictor, choose_device
+    from floorplan.models.devices import choose_device
+    from floorplan.models.inference import Predictor
     from floorplan.models.storage import SHIPPED, load_networks
 
     return Predictor(load_networks(weights or SHIPPED), choose_device(device))

@@ -13,6 +13,7 @@ ROOM_KINDS = (
     "living", "bedroom", "kitchen", "bath", "hall", "closet",
     "dining", "office", "laundry", "garage", "stairs", "empty",
 )  # fmt: skip
+POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
 
 
 class Role(IntEnum):

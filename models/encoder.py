@@ -34,6 +34,8 @@ class EncoderBlock(nn.Module):
 
 
 class Encoder(nn.Module):
+    crop_width = len(TAPS) * WIDTH
+
     def __init__(self) -> None:
         super().__init__()
         self.patch = nn.Conv2d(3, WIDTH, PATCH, PATCH)
@@ -44,13 +46,25 @@ class Encoder(nn.Module):
     def forward(self, image: Tensor) -> Tensor:
         """Images [n, 3, 384, 1024] in 0..1 to patch features [n, 24, 64, len(TAPS) * WIDTH]."""
         image = F.interpolate(image, (GRID[0] * PATCH, GRID[1] * PATCH), mode="bilinear")
-        x = self.patch((image - PIXEL_MEAN) / PIXEL_DEVIATION).flatten(2).mT + self.position
+        return self._encode(image, MERGES)
+
+    def encode_crops(self, crops: Tensor) -> Tensor:
+        """Small pictures [n, 3, h, w] in 0..1 to features [n, crop_width, rows, columns]."""
+        return self._encode(crops, {}).permute(0, 3, 1, 2)
+
+    def _encode(self, image: Tensor, merges: dict[int, int]) -> Tensor:
+        """A picture smaller than the grid takes the positions at its middle."""
+        x = self.patch((image - PIXEL_MEAN) / PIXEL_DEVIATION)
+        rows, columns = x.shape[2:]
+        top, left = (GRID[0] - rows) // 2, (GRID[1] - columns) // 2
+        position = self.position.unflatten(0, GRID)[top : top + rows, left : left + columns]
+        x = x.flatten(2).mT + position.flatten(0, 1)
         tokens = Tokens.of(torch.cat([self.class_token.expand(len(x), -1, -1), x], 1))
         taps = []
         for number, block in enumerate(self.blocks):
-            if number in MERGES:
-                tokens = tokens.merged(MERGES[number])
+            if number in merges:
+                tokens = tokens.merged(merges[number])
             tokens = replace(tokens, values=block(tokens.values, tokens.sizes))
             if number in TAPS:
                 taps.append(F.layer_norm(tokens.unmerged()[:, 1:], (WIDTH,)))
-        return torch.cat(taps, -1).unflatten(1, GRID)
+        return torch.cat(taps, -1).unflatten(1, (rows, columns))

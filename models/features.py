@@ -1,7 +1,4 @@
-"""Column features: an encoder's patches, squeezed to one vector for each column.
-
-`Features` is all that the layout and pair networks know of a backbone.
-"""
+"""Column features: DINOv2's patches, squeezed to one vector for each column."""
 
 from dataclasses import dataclass
 

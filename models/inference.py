@@ -2,87 +2,60 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from floorplan.errors import FloorplanError
-from floorplan.geometry import Floats, Pixels, column_bearing
-from floorplan.models import pairs
-from floorplan.models.layers import peak
+from floorplan.geometry import Floats, Pixels
+from floorplan.models.devices import Item, Result, as_images, map_on, mixed_precision
 from floorplan.models.networks import Networks
-from floorplan.models.projection import network_input
+from floorplan.models.outputs import FullLayoutOutput, LayoutOutput, PairEstimate
 from floorplan.observations import Boundary, Correspondence, PairMatch, RoomLayout
 
-MAX_WORKERS = 8  # each holds about 100 MB
 CPU_PAIR_BATCH = 4  # stays in a core's cache
 GPU_PAIR_BATCH = 128
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+USUAL_SPREAD = 0.03  # of a depth, from a network that does not say
 
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """A panorama after its one pass through the encoder."""
+    """A panorama after its one pass through the encoder. The papers' weights give one part each."""
 
-    layout: RoomLayout
-    tokens: Tensor  # [pairs.COLUMNS, pairs.WIDTH]
+    found: RoomLayout | None
+    described: Tensor | None  # [columns, width]
 
+    @property
+    def layout(self) -> RoomLayout:
+        if self.found is None:
+            raise FloorplanError("These weights hold no layout network.")
+        return self.found
 
-def choose_device(name: str) -> torch.device:
-    """`auto` is the first of cuda, mps and cpu that this machine has."""
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    if name == "auto":
-        name = next(kind for kind, there in present.items() if there)
-    if not present.get(name):
-        raise FloorplanError(f"PyTorch finds no {name} device here: use --device auto or cpu.")
-    return torch.device(name)
+    @property
+    def tokens(self) -> Tensor:
+        if self.described is None:
+            raise FloorplanError("These weights hold no pair network.")
+        return self.described
 
 
 class Predictor:
     def __init__(self, networks: Networks, device: torch.device) -> None:
         self.networks, self.device = networks.to(device), device
-        # Emulated bfloat16 is several times slower than float32.
-        self.bfloat16 = device.type == "cpu" and torch.cpu.get_capabilities().get(
-            "avx512_bf16", False
-        )
 
     def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """`work` on each item, in order, one core to an item.
-
-        That is faster than sharing each operation among cores, and sums then round alike however
-        many cores there are.
-        """
-        threads = torch.get_num_threads()
-        workers = min(threads, MAX_WORKERS) if self.device.type == "cpu" else 1
-        pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
-        try:
-            yield from pool.map(work, items)
-        finally:
-            pool.shutdown(cancel_futures=True)
-            torch.set_num_threads(threads)
+        return map_on(self.device, work, items)
 
     @torch.inference_mode()
     def encode(self, panorama: Pixels) -> Encoded:
         """Takes an equirectangular RGB picture [h, w, 3]."""
-        image = torch.from_numpy(network_input(panorama)).to(self.device)
+        pixels = torch.from_numpy(self.networks.projection.resample(panorama)).to(self.device)
         with self._precision():
-            output, tokens = self.networks(image.permute(2, 0, 1)[None] / 255)
-        depth, spread = _array(output.depth[0].exp()).T, _array(output.spread[0]).T
-        layout = RoomLayout(
-            room=Boundary(depth[0], spread[0]),
-            far=Boundary(depth[1], spread[1]),
-            ceiling=1 + math.exp(output.headroom.item()),
-            roles=_array(output.roles[0].softmax(-1)),
-            kinds=_array(output.kinds[0].softmax(-1)),
-            camera_height=math.exp(output.camera_height.item()),
-        )
-        return Encoded(layout, tokens[0])
+            output, tokens = self.networks(as_images(pixels[None]))
+        return Encoded(output and _room_layout(output), None if tokens is None else tokens[0])
 
     def match_all(self, tour: Sequence[Encoded]) -> Iterator[PairMatch]:
         """Every pair of the tour."""
@@ -94,31 +67,55 @@ class Predictor:
 
     @torch.inference_mode()
     def _match(self, tour: Sequence[Encoded], batch: list[tuple[int, int]]) -> list[PairMatch]:
-        owners = [pair[side] for side in (0, 1) for pair in batch]
+        owners = [tour[pair[side]] for side in (0, 1) for pair in batch]
+        tokens = torch.stack([owner.tokens for owner in owners])
         with self._precision():
-            output = self.networks.pairs(*torch.stack([tour[k].tokens for k in owners]).chunk(2))
-        match, certainty = map(_array, peak(output.match, circular=True))
-        bearing = _array(peak(output.bearing, circular=True)[0])
-        covisibility = _array(output.covisibility.sigmoid())
-        distance, overlap = _array(output.distance.exp()), _array(output.overlap)
+            output = self.networks.get_submodule("pairs")(*tokens.chunk(2))
+        estimate: PairEstimate = output.estimate()
+        covisibility, match = _array(estimate.covisibility), _array(estimate.match)
+        certainty, overlap = _array(estimate.certainty), _array(estimate.overlap)
+        bearing, distance = _array(estimate.bearing), _array(estimate.distance)
+        if estimate.depth is None:
+            lines = [owner.layout.sight for owner in owners]
+        else:
+            lines = [_plain_boundary(depth) for depth in _array(estimate.depth)]
         sides = [
             Correspondence(
                 covisibility=covisibility[row],
-                match=column_bearing(match[row], pairs.COLUMNS),
+                match=match[row],
                 certainty=certainty[row],
-                floor_line=tour[owner].layout.sight,
-                bearing=float(column_bearing(bearing[row], pairs.COLUMNS)),
+                floor_line=line,
+                bearing=float(bearing[row]),
                 distance=float(distance[row]),
             )
-            for row, owner in enumerate(owners)
+            for row, line in enumerate(lines)
         ]
         return [
             PairMatch(a, b, float(overlap[row]), sides[row], sides[row + len(batch)])
             for row, (a, b) in enumerate(batch)
         ]
 
-    def _precision(self) -> torch.autocast:
-        return torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16)
+    def _precision(self) -> AbstractContextManager[object]:
+        return mixed_precision(self.device) if self.device.type == "cpu" else nullcontext()
+
+
+def _room_layout(output: LayoutOutput) -> RoomLayout:
+    depth, ceiling = _array(output.depth[0].exp()).T, 1 + math.exp(output.headroom.item())
+    if not isinstance(output, FullLayoutOutput):
+        return RoomLayout(_plain_boundary(depth[0]), ceiling)
+    spread = _array(output.spread[0]).T
+    return RoomLayout(
+        room=Boundary(depth[0], spread[0]),
+        far=Boundary(depth[1], spread[1]),
+        ceiling=ceiling,
+        roles=_array(output.roles[0].softmax(-1)),
+        kinds=_array(output.kinds[0].softmax(-1)),
+        camera_height=math.exp(output.camera_height.item()),
+    )
+
+
+def _plain_boundary(depth: Floats) -> Boundary:
+    return Boundary(depth, np.full_like(depth, USUAL_SPREAD))
 
 
 def _array(tensor: Tensor) -> Floats:

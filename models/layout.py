@@ -5,15 +5,16 @@ the ceiling line. A second corrects the depths that they imply, and leans on the
 furniture hides the floor. Lengths are logarithms of camera heights.
 """
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
 
 from floorplan.models.config import NetworkConfig
 from floorplan.models.features import COLUMNS, FINE_ROWS, FINE_WIDTH, WIDTH, Features
 from floorplan.models.layers import peak, swg_transformer
-from floorplan.models.projection import dip
+from floorplan.models.losses import Losses, bin_loss, class_loss, mean, wall_directions
+from floorplan.models.outputs import FullLayoutOutput
+from floorplan.models.projection import SQUEEZED
+from floorplan.models.targets import LayoutTargets
 from floorplan.observations import ROOM_KINDS, Role
 
 LINES = 3
@@ -21,18 +22,7 @@ HALF_ROWS = FINE_ROWS // 2  # a line lies wholly below the horizon, or wholly ab
 MIN_DIP = 0.04  # radians; nearer the horizon, a line's depth would run to infinity
 MIN_SPREAD = 0.003  # no depth is surer than this share of itself
 USUAL_LOG_HEIGHT = 0.35  # of a camera, in metres; the head predicts a step from it
-
-
-@dataclass(frozen=True)
-class LayoutOutput:
-    depth: Tensor  # [n, COLUMNS, 2], logs: the room, and far through open doors
-    spread: Tensor  # [n, COLUMNS, 2], the Laplace scale of each
-    roles: Tensor  # [n, COLUMNS, len(Role)], logits
-    lines: Tensor  # [n, COLUMNS, LINES, HALF_ROWS], logits over rows outward from the horizon
-    headroom: Tensor  # [n], log: from the camera to the ceiling
-    camera_height: Tensor  # [n], log of metres
-    kinds: Tensor  # [n, len(ROOM_KINDS)], logits
-    columns: Tensor  # [n, COLUMNS, WIDTH], the last transformer's state
+MAX_WALL_STEP = 0.08  # in log depth from one column to the next; more is a jump to another wall
 
 
 class LayoutNetwork(nn.Module):
@@ -49,11 +39,11 @@ class LayoutNetwork(nn.Module):
         self.column_head = nn.Linear(WIDTH, 6 + len(Role))
         self.room_head = nn.Linear(WIDTH, 2 + len(ROOM_KINDS))
 
-    def forward(self, features: Features) -> LayoutOutput:
+    def forward(self, features: Features) -> FullLayoutOutput:
         x = self.find(features.columns)
         lines = self._line_logits(x, features.fine)
         row, certainty = peak(lines)
-        depths = -dip((row + 0.5) / HALF_ROWS).clamp(min=MIN_DIP).tan().log()
+        depths = -SQUEEZED.dip((row + 0.5) / HALF_ROWS).clamp(min=MIN_DIP).tan().log()
 
         # Where floor and ceiling lines are both clear, their ratio is the headroom.
         weight, guess = self.headroom_head(x).float().unbind(-1)
@@ -66,7 +56,7 @@ class LayoutNetwork(nn.Module):
         with torch.autocast(x.device.type, enabled=False):
             blend, step, spread, roles = self.column_head(x).split([2, 2, 2, len(Role)], -1)
             room = self.room_head(x.mean(1))
-        return LayoutOutput(
+        return FullLayoutOutput(
             depth=torch.lerp(by_floor, by_ceiling, (blend - 2).sigmoid()) + 0.1 * step,
             spread=MIN_SPREAD + (spread - 2).clamp(max=2).exp(),
             roles=roles,
@@ -76,6 +66,35 @@ class LayoutNetwork(nn.Module):
             kinds=room[:, 2:],  # output 1 is spare
             columns=x,
         )
+
+    @staticmethod
+    def losses(output: FullLayoutOutput, truth: LayoutTargets) -> Losses:
+        depth, known = truth.depth.log(), truth.has_depth[:, None]
+        error = (output.depth - depth).abs()
+        metres = truth.depth * truth.camera_height[:, None, None]
+        far_matters = (1 + 0.3 * metres.clamp(max=5)) / 1.6  # its errors are more centimetres
+
+        room = depth[..., 0]
+        on_one_wall = ((room.roll(-1, 1) - room).abs() < MAX_WALL_STEP) & known[..., 0]
+        turn = wall_directions(output.depth[..., 0].clamp(-5, 5).exp()) - wall_directions(
+            room.exp()
+        )
+
+        floors = (1 / truth.depth).atan() + truth.tilt[..., None]
+        ceiling = (truth.headroom[:, None] / truth.depth[..., 0]).atan() - truth.tilt
+        rows = SQUEEZED.row_of(torch.cat([floors, ceiling[..., None]], -1)) * HALF_ROWS - 0.5
+        has_line = torch.cat([known, truth.level[:, None, None]], -1)
+        height_error = (output.camera_height - truth.camera_height.log()).abs()
+        return {
+            "depth": 6 * mean(error * far_matters, known),
+            "spread": 0.15 * mean(error / output.spread + output.spread.log(), known),
+            "normal": mean(turn.norm(dim=-1), on_one_wall),
+            "lines": 0.6 * mean(bin_loss(output.lines, rows), has_line),
+            "roles": 1.5 * class_loss(output.roles, truth.roles),
+            "headroom": 2 * mean((output.headroom - truth.headroom.log()).abs(), truth.level),
+            "camera height": 2 * mean(height_error, truth.metric & truth.has_depth[:, 0]),
+            "kind": 0.1 * class_loss(output.kinds, truth.kind),
+        }
 
     def _line_logits(self, x: Tensor, fine: Tensor) -> Tensor:
         """Each column asks its own rows where each line lies."""

@@ -1,31 +1,55 @@
-"""The encoder and both networks, as one module."""
+"""An encoder and the networks on it, as one module."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from torch import Tensor, nn
 
-from floorplan.models.config import NetworkConfig
+from floorplan.models.config import DINOV2, RESNET, NetworkConfig
+from floorplan.models.covispose import CoVisPose
 from floorplan.models.encoder import Encoder
 from floorplan.models.features import ColumnFeatures
-from floorplan.models.layout import LayoutNetwork, LayoutOutput
+from floorplan.models.layout import LayoutNetwork
+from floorplan.models.lgt_net import LgtNet
+from floorplan.models.outputs import LayoutOutput
 from floorplan.models.pairs import PairNetwork
+from floorplan.models.projection import EQUIRECTANGULAR, SQUEEZED, Projection
+from floorplan.models.resnet import HeightCompression, ResNet
 
-# A backbone is an encoder, and the module that turns its output into `Features`.
-BACKBONES: dict[str, tuple[Callable[[], nn.Module], Callable[[], nn.Module]]] = {
-    "dinov2-small": (Encoder, ColumnFeatures),
+
+@dataclass(frozen=True)
+class Backbone:
+    """An encoder, with the parts that fit it."""
+
+    projection: Projection
+    encoder: type[Encoder | ResNet]
+    features: type[ColumnFeatures | HeightCompression]
+    layout: type[LayoutNetwork | LgtNet]
+    pairs: type[PairNetwork | CoVisPose]
+
+
+BACKBONES = {
+    DINOV2: Backbone(SQUEEZED, Encoder, ColumnFeatures, LayoutNetwork, PairNetwork),
+    RESNET: Backbone(EQUIRECTANGULAR, ResNet, HeightCompression, LgtNet, CoVisPose),
 }
 
 
 class Networks(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.config = config
-        self.encoder, self.features = (part() for part in BACKBONES[config.backbone])
-        self.layout = LayoutNetwork(config)
-        self.pairs = PairNetwork(config)
+        backbone = BACKBONES[config.backbone]
+        self.config, self.projection = config, backbone.projection
+        self.encoder, self.features = backbone.encoder(), backbone.features()
+        self.layout = backbone.layout(config) if config.layout_blocks else None
+        self.pairs = backbone.pairs(config) if config.pair_blocks else None
 
-    def forward(self, image: Tensor) -> tuple[LayoutOutput, Tensor]:
-        """Images [n, 3, 384, 1024] in 0..1 to their layouts and their tokens for `pairs`."""
-        features = self.features(image, self.encoder(image))
-        layout = self.layout(features)
-        return layout, self.pairs.describe(features.patches, layout)
+    def forward(
+        self, image: Tensor, encoded: Tensor | None = None
+    ) -> tuple[LayoutOutput | None, Tensor | None]:
+        """Images [n, 3, rows, columns] in 0..1 to their layouts and their tokens for `pairs`.
+
+        `encoded` is the encoder's output for them, where that was stored.
+        """
+        features = self.features(image, self.encoder(image) if encoded is None else encoded)
+        layout: Any = self.layout(features) if self.layout else None
+        return layout, self.pairs.describe(features, layout) if self.pairs else None

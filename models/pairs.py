@@ -4,17 +4,28 @@ A match is a softmax over the other panorama's columns, and the direct pose is e
 bearing in the other's image with a distance. So neither depends on a camera's heading.
 """
 
+import math
 from dataclasses import dataclass
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models import features
 from floorplan.models.config import NetworkConfig
-from floorplan.models.layers import CrossAttention, FeedForward, RingAttention, partners
-from floorplan.models.layout import LayoutOutput
+from floorplan.models.layers import (
+    CrossAttention,
+    NeighbourFeedForward,
+    RingAttention,
+    partners,
+    peak,
+)
+from floorplan.models.losses import Losses, bin_loss, mean
+from floorplan.models.outputs import FullLayoutOutput, PairEstimate
+from floorplan.models.targets import LayoutTargets, PairTargets
 
 COLUMNS, WIDTH = 128, 192
+MIN_OVERLAP = 1 / 64  # a pair overlaps from two columns on: the slimmest views join rooms
 
 
 @dataclass(frozen=True)
@@ -27,23 +38,40 @@ class PairOutput:
     distance: Tensor  # [2n], log of camera heights
     overlap: Tensor  # [2n], log-odds, the same both ways
 
+    def estimate(self) -> PairEstimate:
+        match, certainty = peak(self.match, circular=True)
+        return PairEstimate(
+            covisibility=self.covisibility.sigmoid(),
+            match=_bearing(match),
+            certainty=certainty,
+            bearing=_bearing(peak(self.bearing, circular=True)[0]),
+            distance=self.distance.exp(),
+            overlap=self.overlap,
+        )
+
 
 class PairNetwork(nn.Module):
+    columns = COLUMNS
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.appearance = nn.Linear(features.WIDTH, 64)
         self.project = nn.Linear(24 * 32 + 2 * features.WIDTH + 4, WIDTH)
         layers: list[nn.Module] = []
         for _ in range(config.pair_blocks):
-            layers += [CrossAttention(WIDTH), RingAttention(WIDTH, COLUMNS), FeedForward(WIDTH)]
+            layers += [
+                CrossAttention(WIDTH),
+                RingAttention(WIDTH, COLUMNS),
+                NeighbourFeedForward(WIDTH),
+            ]
         self.layers = nn.Sequential(*layers, nn.LayerNorm(WIDTH))
         self.match_head, self.column_head = nn.Linear(WIDTH, 128), nn.Linear(WIDTH, 4)
 
-    def describe(self, patches: Tensor, layout: LayoutOutput) -> Tensor:
+    def describe(self, seen: features.Features, layout: FullLayoutOutput) -> Tensor:
         """Each panorama's tokens [n, COLUMNS, WIDTH]: its looks and its floor lines, made once."""
-        n = len(patches)
+        n = len(seen.patches)
         parts = [
-            features.by_column(self.appearance(patches), COLUMNS),
+            features.by_column(self.appearance(seen.patches), COLUMNS),
             layout.columns.reshape(n, COLUMNS, -1),
             3 * layout.depth.detach().reshape(n, COLUMNS, -1),
         ]
@@ -61,3 +89,25 @@ class PairNetwork(nn.Module):
             distance=(bearing.detach().softmax(1) * distance).sum(1),
             overlap=overlap.mean(1) + partners(overlap.mean(1)),
         )
+
+    @staticmethod
+    def losses(output: PairOutput, truth: PairTargets, layouts: LayoutTargets) -> Losses:
+        joined = (truth.overlap >= MIN_OVERLAP).float()
+        # A column of a small overlap weighs more.
+        weight = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()
+        covisibility = F.binary_cross_entropy_with_logits(output.covisibility, truth.covisible)
+        return {
+            "covisibility": 2 * covisibility,
+            "overlap": 0.5 * F.binary_cross_entropy_with_logits(output.overlap, joined),
+            "match": 0.6 * mean(bin_loss(output.match, _column(truth.match), True), weight),
+            "bearing": 0.25 * mean(bin_loss(output.bearing, _column(truth.bearing), True), joined),
+            "distance": mean((output.distance - (truth.distance + 0.02).log()).abs(), joined),
+        }
+
+
+def _bearing(column: Tensor) -> Tensor:
+    return math.tau * ((column + 0.5) / COLUMNS - 0.5)
+
+
+def _column(bearing: Tensor) -> Tensor:
+    return (bearing / math.tau + 0.5) * COLUMNS - 0.5

@@ -1,33 +1,71 @@
-"""The networks' input: a panorama with its poles squeezed.
-
-Rows are dense near the horizon, where far floor lines crowd, and reach 82 degrees from it, so that
-a wall 20 cm away still shows its foot.
-"""
+"""The networks' input: a panorama whose rows look in chosen directions."""
 
 import math
+from dataclasses import dataclass
 from typing import TypeVar
 
 import cv2
 import numpy as np
 from torch import Tensor
 
-from floorplan.geometry import Floats, Pixels
-
-ROWS, COLUMNS = 384, 1024
-# Rows of the equirectangular picture that is resampled: about as dense as the input's densest.
-SOURCE_ROWS = 640
+from floorplan.geometry import Floats, Pixels, bearing_of, column_bearings, direction, length_of
 
 Rows = TypeVar("Rows", Tensor, Floats)
 
 
-def dip(row: Rows) -> Rows:
-    """Radians below the horizon of a row, which runs from -1 at the top to 1 at the bottom."""
-    return (62 * row + 20 * row**3) * (math.pi / 180)
+@dataclass(frozen=True)
+class Projection:
+    """Rows run from -1 at the top to 1 at the bottom, and dip by a cubic of that, in degrees."""
+
+    rows: int
+    columns: int
+    linear: float
+    cubic: float
+    source_rows: int  # of the picture that is resampled: about as dense as the densest rows
+
+    def dip(self, row: Rows) -> Rows:
+        """Radians below the horizon."""
+        return (self.linear * row + self.cubic * row**3) * (math.pi / 180)
+
+    def row_of(self, dip: Rows) -> Rows:
+        """The inverse of `dip`, by Newton's method."""
+        row = dip / math.radians(self.linear + self.cubic / 2)
+        for _ in range(4):
+            slope = (self.linear + 3 * self.cubic * row**2) * (math.pi / 180)
+            row = row - (self.dip(row) - dip) / slope
+        return row
+
+    @property
+    def dips(self) -> Floats:
+        """[rows]."""
+        return self.dip((np.arange(self.rows) + 0.5) / self.rows * 2 - 1)
+
+    def resample(self, panorama: Pixels, change: Floats | None = None) -> Pixels:
+        """An equirectangular picture [h, w, 3] to [rows, columns, 3].
+
+        With a `change` [2, 2], the picture is of a room whose every point p has moved to
+        `change @ p`, seen from above: turned, mirrored or stretched.
+        """
+        size = (self.columns, self.source_rows)
+        source = np.asarray(cv2.resize(panorama, size, interpolation=cv2.INTER_AREA), np.uint8)
+        rays = direction(column_bearings(self.columns))
+        if change is not None:
+            rays = rays @ np.linalg.inv(change).T
+        slopes = np.outer(np.tan(self.dips), 1 / length_of(rays)).astype(np.float32)
+        return sample(source, EQUIRECTANGULAR, bearing_of(rays), np.arctan(slopes))
 
 
-def network_input(panorama: Pixels) -> Pixels:
-    """An equirectangular picture [h, w, 3] to [ROWS, COLUMNS, 3]."""
-    source = cv2.resize(panorama, (COLUMNS, SOURCE_ROWS), interpolation=cv2.INTER_AREA)
-    rows = (dip((np.arange(ROWS) + 0.5) / ROWS * 2 - 1) / math.pi + 0.5) * SOURCE_ROWS - 0.5
-    x, y = np.meshgrid(np.arange(COLUMNS, dtype=np.float32), rows.astype(np.float32))
-    return np.asarray(cv2.remap(source, x, y, cv2.INTER_LINEAR), np.uint8)
+def sample(picture: Pixels, projection: Projection, bearings: Floats, dips: Floats) -> Pixels:
+    """What a picture of any size shows at `bearings` [columns] and `dips` [rows, columns]."""
+    rows, columns, _ = picture.shape
+    x = np.broadcast_to((bearings / math.tau + 0.5) * columns - 0.5, dips.shape)
+    row = projection.row_of(dips) if projection.cubic else dips / math.radians(projection.linear)
+    y = ((row + 1) / 2 * rows - 0.5).clip(0, rows - 1)
+    x, y = x.astype(np.float32, order="C"), y.astype(np.float32)
+    return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP), np.uint8)
+
+
+# Dense near the horizon, where far floor lines crowd, and reaching 82 degrees from it, so that a
+# wall 20 cm away still shows its foot.
+SQUEEZED = Projection(384, 1024, linear=62, cubic=20, source_rows=640)
+EQUIRECTANGULAR = Projection(512, 1024, linear=90, cubic=0, source_rows=512)

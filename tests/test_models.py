@@ -5,7 +5,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from floorplan.errors import FloorplanError
-from floorplan.models.inference import choose_device
+from floorplan.models.devices import choose_device
 from floorplan.models.layers import peak, swg_transformer
 from floorplan.models.merging import Tokens
 from floorplan.models.storage import SHIPPED, load_networks, save_networks
