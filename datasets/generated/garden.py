@@ -1,0 +1,123 @@
+"""What lies round a home: its ground, roof, fences, paving and planting."""
+
+import math
+from dataclasses import replace
+
+from floorplan.datasets.generated import furniture
+from floorplan.datasets.generated.dice import shade
+from floorplan.datasets.generated.palette import BONDED, Finish
+from floorplan.datasets.generated.partition import PLOT
+from floorplan.datasets.generated.placing import Place, sides
+from floorplan.datasets.generated.plan import Cell, Kind, Rect
+from floorplan.datasets.generated.scene import Shape, Texture
+from floorplan.datasets.generated.site import Frame, Room, Storey, about, beyond, inset
+
+OUTDOOR_ZONE = 0
+GROUND = -0.15  # metres: its height against the ground floor
+CLEAR_OF_WALLS = 1.3  # metres from the footprint, within which bays and façades stand
+GABLE_BOARDS = 12
+
+
+def outdoors(storey: Storey, rect: Rect = PLOT, ground: float = 0.0) -> Room:
+    """A room that is lit by the sky alone. Its floor is `ground` above the storey's."""
+    facade = storey.style.palette.facade
+    if ground:
+        storey = replace(storey, level=storey.level + ground)  # it shares the storey's lists
+    return Room(storey, Cell(rect, Kind.OUTSIDE), OUTDOOR_ZONE, facade, facade, math.inf)
+
+
+def lay_garden(storey: Storey) -> Room:
+    dice, palette, footprint = storey.dice, storey.style.palette, storey.plan.footprint
+    garden = outdoors(storey, footprint.grown(dice.uniform(4, 6.5)), GROUND)
+    frame, house = Frame(garden), footprint.grown(CLEAR_OF_WALLS)
+    lawn = palette.add(Texture.MOTTLED, dice.green(), dice.one_of(dice.green, dice.timber), 0.15)
+    frame.box(PLOT.span(0), PLOT.span(1), (-1, 0), lawn if dice.chance(0.75) else _paving(garden))
+    frame.claim(house.span(0), house.span(1), (0, 9))
+    frame.obstruct(house.span(0), house.span(1))
+
+    fence = dice.one_of(palette.wood, palette.hard, lambda: palette.leaves(0.1))
+    for side in sides(garden):
+        if dice.chance(0.6):
+            _fence(side, fence)
+        if dice.chance(0.6):
+            _terrace(side, reach=garden.cell.rect.right - footprint.right)
+        for _ in range(dice.randint(1, 5)):
+            size = dice.uniform(0.8, 2)
+            place = Place(
+                side.frame.moved(dice.uniform(0, side.width), dice.uniform(0, 3)), size, size
+            )
+            if place.take((0, 1)):
+                dice.choice([_tree, _bush, _bush, _garden_table])(place)
+        if dice.chance(0.2):
+            place = Place(side.frame.moved(dice.uniform(5, side.width), 0.3, math.pi / 2), 1.8, 4.3)
+            if place.take((0, 1)):
+                furniture.car(place)
+    return garden
+
+
+def raise_roof(storey: Storey) -> None:
+    """A gable roof over the footprint."""
+    dice, palette = storey.dice, storey.style.palette
+    side = dice.choice(
+        sides(outdoors(storey, storey.plan.footprint.grown(storey.style.outer_wall)))
+    )
+    slope, eaves, half = dice.uniform(0.15, 0.8), dice.uniform(0.2, 0.7), side.width / 2
+    colour = dice.one_of(dice.dark, dice.timber, dice.neutral)
+    tiles = palette.add(Texture.TILES, colour, shade(colour, 0.3), (0.3, 0.2), variant=BONDED)
+    underside = storey.top + slope * (half - eaves) / 2
+    for u, rise in ((-eaves, half), slope), ((half, side.width + eaves), -slope):
+        v = inset(side.v, -eaves)
+        side.frame.box(u, v, beyond(underside, 0.33), palette.trim, slope=rise)
+        side.frame.box(u, v, beyond(underside + 0.33, 0.05), tiles, slope=rise)
+    board = slope * half / GABLE_BOARDS  # each ends within the roof's thickness
+    for k in range(GABLE_BOARDS):
+        u, z = inset(side.u, k * half / GABLE_BOARDS), beyond(storey.top + k * board, board)
+        side.frame.box(u, side.v, z, palette.facade)
+
+
+def _paving(garden: Room) -> Finish:
+    palette = garden.palette
+    return garden.dice.one_of(palette.carpet, palette.carpet, palette.tiles, palette.wood)
+
+
+def _fence(side: Place, finish: Finish) -> None:
+    dice, frame = side.frame.room.dice, side.frame
+    height = dice.uniform(0.9, 2)
+    if dice.chance(0.6):
+        frame.box(side.u, (-0.06, 0), (0, height), finish)
+    else:
+        for share in 0.3, 0.6, 0.9:
+            frame.box(side.u, (-0.04, 0), about(share * height, 0.05), finish)
+    for k in range(int(side.width / 2) + 1):
+        frame.round((2 * k, 0), 0.05, (0, height + 0.05), finish, Shape.BLOCK)
+
+
+def _terrace(side: Place, reach: float) -> None:
+    """A path, a drive or a patio, which runs up to the house."""
+    garden, dice = side.frame.room, side.frame.room.dice
+    u = beyond(dice.uniform(reach, side.width - reach - 2), dice.uniform(1, 6))
+    v = dice.choice([-2, dice.uniform(0, reach - 2)]), reach + 0.1
+    side.frame.box(u, v, (0, dice.uniform(0.01, 0.03)), _paving(garden))
+
+
+def _tree(place: Place) -> None:
+    dice, palette = place.frame.kit
+    frame, radius = place.frame.moved(place.width / 2, place.depth / 2), place.width / 2
+    height, leaves = dice.uniform(3, 7), palette.leaves(0.15)
+    frame.round((0, 0), dice.uniform(0.07, 0.25), (0, height), palette.paint(dice.dark()))
+    for _ in range(7):
+        at = dice.uniform(-0.5, 0.5), dice.uniform(-0.5, 0.5)
+        z = about(dice.uniform(2.8, height + 0.5), 0.8 * radius)
+        frame.round(at, radius + 0.2, z, leaves, Shape.FOLIAGE)
+
+
+def _bush(place: Place) -> None:
+    dice, palette = place.frame.kit
+    height, leaves = dice.uniform(0.5, 2), palette.leaves(0.06)
+    for margin, shape in (0, Shape.FOLIAGE), (0.06, Shape.FOLIAGE), (0.15, Shape.BALL):
+        u, v, z = (inset(span, margin) for span in (place.u, place.v, (-0.3, height)))
+        place.frame.box(u, v, z, leaves, shape)
+
+
+def _garden_table(place: Place) -> None:
+    furniture.lay_table(Place(place.frame, place.width, 0.8), 0.74, chairs=4, is_round=False)
