@@ -45,11 +45,16 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
     )
 
 
-def seen_from(pose: Pose, blocks: Floats) -> Outline:
-    """The sides of `Block`s [n, 7] of which a camera sees any part, in its own frame."""
+def corners_of(blocks: Floats) -> Floats:
+    """`Block`s [n, 7] to their corners [n, 4, 2], clockwise."""
     along, across = blocks[:, 4:6] * blocks[:, 2:3], right_of(blocks[:, 4:6]) * blocks[:, 3:4]
     offsets = np.stack([along - across, along + across, across - along, -along - across], 1)
-    corners = pose.inverse().apply(blocks[:, None, :2] + offsets)  # clockwise
+    return blocks[:, None, :2] + offsets
+
+
+def seen_from(pose: Pose, blocks: Floats) -> Outline:
+    """The sides of `Block`s [n, 7] of which a camera sees any part, in its own frame."""
+    corners = pose.inverse().apply(corners_of(blocks))
     sides = np.stack([np.roll(corners, -1, 1), corners], 2).reshape(-1, 2, 2)
     # From the camera, a side that faces it now runs clockwise.
     (facing,) = np.nonzero((right_of(sides[:, 0]) * sides[:, 1]).sum(1) > 0)
