@@ -33,7 +33,9 @@ def lay_garden(storey: Storey) -> Room:
     lawn = palette.add(Texture.MOTTLED, dice.green(), dice.one_of(dice.green, dice.timber), 0.15)
     frame.box(PLOT.span(0), PLOT.span(1), (-1, 0), lawn if dice.chance(0.75) else _paving(garden))
     frame.claim(house.span(0), house.span(1), (0, 9))
-    frame.obstruct(house.span(0), house.span(1))
+    indoors = [cell.rect for cell in storey.plan.cells]
+    indoors += [Rect.round(corners) for _, corners in storey.bays]
+    garden.obstacles += [rect.grown(storey.style.outer_wall + 0.1) for rect in indoors]
 
     fence = dice.one_of(palette.wood, palette.hard, lambda: palette.leaves(0.1))
     for side in sides(garden):
@@ -77,7 +79,7 @@ def raise_roof(storey: Storey) -> None:
 
 def _paving(garden: Room) -> Finish:
     palette = garden.palette
-    return garden.dice.one_of(palette.carpet, palette.carpet, palette.tiles, palette.wood)
+    return garden.dice.one_of(palette.concrete, palette.carpet, palette.tiles, palette.wood)
 
 
 def _fence(side: Place, finish: Finish) -> None:

@@ -1,5 +1,9 @@
-"""The tracer's stages as CUDA kernels, with a thread for each pixel of each shot."""
+"""The tracer's stages as CUDA kernels, with a thread for each pixel of each shot.
 
+They run on the default stream, which is PyTorch's too, so neither need wait for the other.
+"""
+
+import functools
 import math
 from typing import Any
 
@@ -40,7 +44,7 @@ def smooth_kernel(film: Film, down: int, across: int) -> None:
 
 def share(tensor: torch.Tensor) -> Any:
     """A tensor's memory as Numba's array. Later kernels run on that tensor's device."""
-    cuda.select_device(tensor.device.index)
+    _select_device(tensor.device.index)
     return cuda.as_cuda_array(tensor)
 
 
@@ -51,6 +55,12 @@ def expose(scene: Scene, cameras: Records, dips: Floats, film: Film) -> None:
 
 def smooth(film: Film, down: int, across: int) -> None:
     smooth_kernel[_blocks(film), BLOCK](film, down, across)
+
+
+@functools.cache
+def _select_device(index: int) -> None:
+    """Once only: each call pushes a context."""
+    cuda.select_device(index)
 
 
 def _blocks(film: Film) -> tuple[int, ...]:

@@ -28,7 +28,7 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
         stands_in = (outside_blocks(blocks, tripod.position) < (0, THRESHOLD)).all(1)
         outline = seen_from(pose, blocks[(roles != LEAF) & ~(stands_in & (roles == Role.DOORWAY))])
         sight = Outline(seen_from(pose, blocks[roles != Role.DOORWAY]).sides)
-        ceiling = room.ceiling if room.is_level else None
+        ceiling = room.ceiling
     return Shot(
         name=name,
         frame=frame,
@@ -41,6 +41,7 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
         doors=_doors(room, pose, outline) if outline else (),
         space=room.cell.space,
         kind=_kind(room),
+        level=room.is_level,
         tilt=(camera.tilt_x, camera.tilt_y),
     )
 

@@ -1,5 +1,6 @@
 """A floor's plan: rectangular cells, and the edges between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from itertools import pairwise
@@ -53,6 +54,11 @@ class Rect(NamedTuple):
     front: float
     right: float
     back: float
+
+    @classmethod
+    def round(cls, points: Iterable[Point]) -> "Rect":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs), max(ys))
 
     @property
     def size(self) -> tuple[float, float]:

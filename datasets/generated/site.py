@@ -163,8 +163,7 @@ class Frame:
         self.room.lights.append(Light(position, radius, colour, clearance=radius + 0.04))
 
     def rect(self, u: Span, v: Span) -> Rect:
-        xs, ys = zip(*(self.point(a, b) for a in u for b in v), strict=True)
-        return Rect(min(xs), min(ys), max(xs), max(ys))
+        return Rect.round(self.point(a, b) for a in u for b in v)
 
     def is_free(self, u: Span, v: Span, z: Span) -> bool:
         extent = Extent(self.rect(u, v), z)
