@@ -22,7 +22,6 @@ from floorplan.geometry import (
 )
 from floorplan.observations import Boundary, PairMatch
 
-MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
 MIN_WEIGHT = 0.25  # co-visibility times certainty, for a column to count as matched
 MIN_MATCHES = 3  # two fix a pose, and a third can object
 HYPOTHESES = 96  # ample: even poor pairs have one good match in three
@@ -73,15 +72,16 @@ def direct_pose(match: PairMatch) -> Pose:
     return Pose(x, y, float(wrap(there.bearing - back.bearing + math.pi)))
 
 
-def solve_pair(match: PairMatch, square: float) -> PairPose | None:
+def solve_pair(match: PairMatch, square: float | None) -> PairPose | None:
     """None where the panoramas share too little.
 
-    `square` is a heading of `a_from_b` that makes the two rooms' main walls parallel.
+    `square` is a heading of `a_from_b` that makes the two rooms' main walls parallel. Without it
+    the matches alone decide.
     """
     there, back = match.from_a, match.from_b
     weight = np.concatenate([side.covisibility * side.certainty for side in (there, back)])
     kept = weight > MIN_WEIGHT
-    if match.overlap < MIN_OVERLAP or kept.sum() < MIN_MATCHES:
+    if kept.sum() < MIN_MATCHES:
         return None
     own = column_bearings(len(there.match))
     in_a = _wall_points(there.floor_line, np.concatenate([own, back.match])[kept])
@@ -90,8 +90,8 @@ def solve_pair(match: PairMatch, square: float) -> PairPose | None:
 
     start = _ransac(in_a, in_b, weight, direct)
     a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct)
-    skew = float(wrap(a_from_b.heading - square, QUARTER_TURN))
-    if abs(skew) < MAX_SKEW:
+    skew = 0.0 if square is None else float(wrap(a_from_b.heading - square, QUARTER_TURN))
+    if square is not None and abs(skew) < MAX_SKEW:
         upright = a_from_b.heading - skew
         a_from_b, information, misfit = _polish(in_a, in_b, weight, a_from_b, direct, upright)
 

@@ -20,6 +20,7 @@ from floorplan.assembly.refine import pair_errors, refined
 from floorplan.geometry import Bools, Floats, Pose, length_of, turned, wrap
 from floorplan.observations import PairMatch, RoomLayout
 
+MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
 MIN_EVIDENCE = 0.7  # in the units of `PairPose.score`; with less, most joins are false
 FAINT = 0.3  # taken off every pair, since similar photographs repeat one faint mistake
 MAX_PROPOSALS = 12  # of the strongest pairs between two groups
@@ -50,7 +51,8 @@ def place_cameras(layouts: Sequence[RoomLayout], matches: Iterable[PairMatch]) -
     axes = [room_axis(layout.room) for layout in layouts]
     for match in matches:
         overlap[match.a, match.b] = overlap[match.b, match.a] = match.overlap
-        if pair := solve_pair(match, axes[match.a] - axes[match.b]):
+        square = axes[match.a] - axes[match.b]
+        if match.overlap >= MIN_OVERLAP and (pair := solve_pair(match, square)):
             pairs.append(pair)
     return join_pairs(layouts, pairs, overlap)
 

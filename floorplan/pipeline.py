@@ -2,9 +2,8 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from floorplan.assembly.fusion import fuse
 from floorplan.assembly.pose_graph import Group, place_cameras
@@ -14,13 +13,14 @@ from floorplan.models.inference import Encoded, Predictor
 from floorplan.observations import RoomLayout
 from floorplan.photos import Panorama, UnusablePhoto, load_panorama
 from floorplan.plan import Floor, FloorPlan, Scale, Unplaced
-
-# Passes on a stage's items, given its name and their number, and may show its progress.
-Track = Callable[[Iterable[Any], str, int], Iterable[Any]]
+from floorplan.progress import Track, untracked
 
 
-def untracked(items: Iterable[Any], stage: str, total: int) -> Iterable[Any]:
-    return items
+class NothingUsable(FloorplanError):
+    def __init__(self, unplaced: Sequence[Unplaced]) -> None:
+        first = unplaced[0]
+        others = f" (and {len(unplaced) - 1} more left out)" if len(unplaced) > 1 else ""
+        super().__init__(f"No usable panorama. {first.file}: {first.reason}{others}.")
 
 
 def reconstruct(
@@ -32,7 +32,7 @@ def reconstruct(
     """The plan of a tour, from its photographs by name."""
     encoded, unplaced = _lay_out(photos, predictor, track)
     if not encoded:
-        raise _nothing_usable(unplaced)
+        raise NothingUsable(unplaced)
     layouts = {file: panorama.layout for file, panorama in encoded.items()}
     matches = predictor.match_all(list(encoded.values()))
     matches_seen = track(matches, "Matching pairs", math.comb(len(encoded), 2))
@@ -84,7 +84,7 @@ def _draw_up(
         else:
             left_out += [Unplaced(file, "no room found in it") for file in views]
     if not floors:
-        raise _nothing_usable(left_out)
+        raise NothingUsable(left_out)
     return FloorPlan(tuple(floors), tuple(left_out), scale)
 
 
@@ -93,9 +93,3 @@ def _estimate_scale(layouts: Iterable[RoomLayout]) -> Scale:
     if not heights:
         raise FloorplanError("These weights do not estimate the scale: give --camera-height.")
     return Scale(round(statistics.median(heights), 3), "estimated")
-
-
-def _nothing_usable(unplaced: Sequence[Unplaced]) -> FloorplanError:
-    first = unplaced[0]
-    others = f" (and {len(unplaced) - 1} more left out)" if len(unplaced) > 1 else ""
-    return FloorplanError(f"No usable panorama. {first.file}: {first.reason}{others}.")

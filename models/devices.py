@@ -1,7 +1,8 @@
 """Where the networks run, and at what precision."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 import torch
@@ -10,6 +11,7 @@ from torch import Tensor
 from floorplan.errors import FloorplanError
 
 MAX_WORKERS = 8  # each holds about 100 MB
+AHEAD = 4  # items that wait for each worker
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -55,7 +57,12 @@ def map_on(
     workers = min(threads, MAX_WORKERS) if device.type == "cpu" else 1
     pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        yield from pool.map(work, items)
+        pending: deque[Future[Result]] = deque()
+        for item in items:  # unlike `pool.map`, this never takes in a whole dataset at once
+            pending.append(pool.submit(work, item))
+            if len(pending) > AHEAD * workers:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)

@@ -43,6 +43,12 @@ class Encoder(nn.Module):
         self.position = nn.Parameter(torch.zeros(GRID[0] * GRID[1], WIDTH))
         self.blocks = nn.ModuleList(EncoderBlock() for _ in range(BLOCKS))
 
+    @staticmethod
+    def blocks_after(parameter: str) -> int:
+        """How many blocks follow the parameter of this name."""
+        part, _, rest = parameter.partition(".")
+        return BLOCKS - 1 - int(rest.split(".")[0]) if part == "blocks" else BLOCKS
+
     def forward(self, image: Tensor) -> Tensor:
         """Images [n, 3, 384, 1024] in 0..1 to patch features [n, 24, 64, len(TAPS) * WIDTH]."""
         image = F.interpolate(image, (GRID[0] * PATCH, GRID[1] * PATCH), mode="bilinear")

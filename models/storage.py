@@ -1,80 +1,119 @@
 """Weights on disk: safetensors files that carry their configuration. Loading runs no code."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from floorplan.errors import FloorplanError
 from floorplan.models.config import NetworkConfig
+from floorplan.models.doors import DoorClassifier
 from floorplan.models.networks import Networks
+from floorplan.output import write_files
 
 SHIPPED = Path(__file__).parent / "weights"
 FORMAT = 1
 METADATA_KEY = "floorplan"
 SCALE = ":scale"  # ends the name of an 8-bit matrix's factors, one a row
 MIN_QUANTISED = 30_000  # elements; smaller matrices save little and are hurt most
+BEST, LAST = "best.safetensors", "last.safetensors"  # in a training run's folder
+# How the names of tensors begin. The door classifier and the networks share the encoder's.
+NETWORKS, DOORS, TRAINING = ("features.", "layout.", "pairs."), "doors.", "training."
+
+Model = TypeVar("Model", Networks, DoorClassifier)
 
 
-def save_networks(networks: Networks, folder: Path) -> None:
-    """One file for each part, so that retraining one leaves the others' bytes alone."""
-    folder.mkdir(parents=True, exist_ok=True)
-    metadata = {METADATA_KEY: json.dumps({"format": FORMAT, "config": asdict(networks.config)})}
-    for part, module in networks.named_children():
+@dataclass(frozen=True)
+class Stored:
+    """What one file holds, or one folder."""
+
+    config: NetworkConfig
+    tensors: dict[str, Tensor]
+    run: dict[str, Any] | None = None  # a checkpoint's record of its training
+
+
+def save_parts(model: Networks | DoorClassifier, folder: Path) -> list[Path]:
+    """In 8 bits, one file for each part, so that retraining one leaves the others' bytes alone."""
+    contents = {}
+    for part, module in model.named_children():
         tensors = {}
         for name, weight in module.state_dict(prefix=f"{part}.").items():
-            weight = weight.float().cpu().contiguous()
             if weight.ndim == 2 and weight.numel() > MIN_QUANTISED:
                 scale = tensors[name + SCALE] = weight.abs().amax(1, keepdim=True) / 127 + 1e-12
                 weight = (weight / scale).round().to(torch.int8)
             tensors[name] = weight
-        save_file(tensors, folder / f"{part}.safetensors", metadata)
+        contents[f"{part}.safetensors"] = serialised(Stored(model.config, tensors))
+    return write_files(folder, contents)
+
+
+def serialised(stored: Stored) -> bytes:
+    header = {"format": FORMAT, "config": asdict(stored.config)}
+    header |= {"run": stored.run} if stored.run else {}
+    tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in stored.tensors.items()}
+    return save(tensors, {METADATA_KEY: json.dumps(header)})
 
 
 def load_networks(path: Path = SHIPPED) -> Networks:
     """The networks in one safetensors file, or in a folder of them, ready for inference."""
-    files = sorted(path.glob("[!.]*.safetensors")) if path.is_dir() else [path]
+    return _load(Networks, path, skipped=(DOORS, TRAINING))
+
+
+def load_doors(path: Path = SHIPPED) -> DoorClassifier:
+    return _load(DoorClassifier, path, skipped=(*NETWORKS, TRAINING))
+
+
+def weight_files(path: Path) -> list[Path]:
+    """A training run's folder stands for its best checkpoint."""
+    file = path / BEST if (path / BEST).is_file() else path
+    files = sorted(file.glob("[!.]*.safetensors")) if file.is_dir() else [file]
     if not files or not path.exists():
         raise FloorplanError(f"No weights at {path}: expected a .safetensors file or a folder.")
-    parts = [_read(file) for file in files]
-    config = parts[0][0]
-    stored = {name: tensor for _, tensors in parts for name, tensor in tensors.items()}
-    if any(other != config for other, _ in parts) or len(stored) < sum(len(t) for _, t in parts):
-        raise FloorplanError(f"The weights in {path} are not one set: keep each set in a folder.")
-    state = {
-        name: tensor.float() * stored.get(name + SCALE, 1)
-        for name, tensor in stored.items()
-        if not name.endswith(SCALE)
-    }
-    try:
-        with torch.device("meta"):  # spares initialising what is about to be replaced
-            networks = Networks(config)
-    except (KeyError, TypeError) as error:
-        raise FloorplanError(f"The weights at {path} are for unknown networks: {config}") from error
-    expected = networks.state_dict()
-    for name in sorted(expected.keys() | state.keys()):
-        if fault := _fault(state.get(name), expected.get(name)):
-            raise FloorplanError(f"The weights at {path} do not fit the networks: {name} {fault}.")
-    networks.load_state_dict(state, assign=True)
-    return networks.eval()
+    return files
 
 
-def _read(file: Path) -> tuple[NetworkConfig, dict[str, Tensor]]:
+def read_file(file: Path, skipped: tuple[str, ...] = ()) -> Stored:
+    """All its tensors, but for those whose names begin with one of `skipped`."""
     try:
         with safe_open(file, "pt") as opened:
             header = json.loads((opened.metadata() or {})[METADATA_KEY])
             if header["format"] > FORMAT:
                 raise FloorplanError(f"The weights in {file} need a newer floorplan.")
             names = opened.keys()
-            return NetworkConfig(**header["config"]), {n: opened.get_tensor(n) for n in names}
+            tensors = {n: opened.get_tensor(n) for n in names if not n.startswith(skipped)}
+            return Stored(NetworkConfig(**header["config"]), tensors, header.get("run"))
     except (OSError, SafetensorError) as error:
         raise FloorplanError(f"Cannot read the weights in {file}: {error}") from error
     except (KeyError, TypeError, ValueError) as error:
         raise FloorplanError(f"The weights in {file} are not floorplan's.") from error
+
+
+def _load(kind: Callable[[NetworkConfig], Model], path: Path, skipped: tuple[str, ...]) -> Model:
+    parts = [read_file(file, skipped) for file in weight_files(path)]
+    config = parts[0].config
+    stored = {name: tensor for part in parts for name, tensor in part.tensors.items()}
+    repeats = len(stored) < sum(len(part.tensors) for part in parts)
+    if repeats or any(part.config != config for part in parts):
+        raise FloorplanError(f"The weights in {path} are not one set: keep each set in a folder.")
+    try:
+        with torch.device("meta"):  # spares initialising what is about to be replaced
+            model = kind(config)
+    except (KeyError, TypeError) as error:
+        raise FloorplanError(f"The weights at {path} are for unknown networks: {config}") from error
+    expected = model.state_dict()
+    state = {name: tensor for name, tensor in stored.items() if not name.endswith(SCALE)}
+    for name in sorted(expected.keys() | state.keys()):
+        if name in state and name in expected:
+            state[name] = state[name].to(expected[name].dtype) * stored.get(name + SCALE, 1)
+        if fault := _fault(state.get(name), expected.get(name)):
+            raise FloorplanError(f"The weights at {path} do not fit the networks: {name} {fault}.")
+    model.load_state_dict(state, assign=True)
+    return model.eval()
 
 
 def _fault(found: Tensor | None, expected: Tensor | None) -> str | None:

@@ -31,3 +31,15 @@ class PairTargets(NamedTuple):
     bearing: Tensor  # [2n], radians: where the other camera stands
     distance: Tensor  # [2n]
     overlap: Tensor  # [2n], the co-visibility score: the mean of `covisible` over the pair
+
+
+class Batch(NamedTuple):
+    images: Tensor  # [n, 3, rows, columns] in 0..1
+    encoded: Tensor | None  # a frozen encoder's output for them, where that was stored
+    layouts: LayoutTargets
+    pairs: PairTargets | None
+
+
+class DoorBatch(NamedTuple):
+    crops: Tensor  # [n, 3, rows, columns] in 0..1
+    is_open: Tensor  # [n]

@@ -1,0 +1,97 @@
+"""Shots to the tensors that the networks' losses take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from floorplan.datasets.covisibility import shared_columns
+from floorplan.datasets.shots import Shot
+from floorplan.geometry import Bools, Floats, bearing_of, column_bearings, direction, length_of
+from floorplan.models.features import COLUMNS
+from floorplan.models.targets import UNKNOWN, LayoutTargets, PairTargets
+from floorplan.observations import POSITIVE_OVERLAP, ROOM_KINDS
+
+NEAREST = 0.05  # metres; keeps the logarithm of a door leaf beside the lens within reach
+
+
+def layout_targets(shots: Sequence[Shot]) -> LayoutTargets:
+    return LayoutTargets(*_tensors(map(_layout_row, shots)))
+
+
+def _layout_row(shot: Shot) -> tuple[Any, ...]:
+    bearings = column_bearings(COLUMNS)
+    depth, roles = np.ones((COLUMNS, 2)), np.full(COLUMNS, UNKNOWN)
+    if shot.room:
+        depth[:, 0], sides = shot.room.cast(bearings)
+        roles = roles if shot.room.roles is None else shot.room.roles[sides].astype(int)
+    if shot.sight:
+        depth[:, 1], _ = shot.sight.cast(bearings)
+    has_ceiling = shot.room is not None and shot.ceiling is not None
+    return (
+        depth.clip(NEAREST) / shot.height,
+        [shot.room is not None, shot.sight is not None],
+        roles,
+        direction(bearings) @ shot.tilt,
+        shot.ceiling / shot.height - 1 if shot.ceiling and has_ceiling else 1.0,
+        has_ceiling,
+        has_ceiling and shot.level,
+        shot.height,
+        shot.metric,
+        ROOM_KINDS.index(shot.kind) if shot.kind else UNKNOWN,
+    )
+
+
+@dataclass(frozen=True)
+class PairChoice:
+    columns: int
+    per_shot: float  # pairs in a batch, for each of its panoramas
+    negatives: float | None = None  # for each overlapping pair. None takes pairs as they come
+
+    def targets(
+        self, shots: Sequence[Shot], candidates: Sequence[tuple[int, int]], rng: np.random.Generator
+    ) -> PairTargets | None:
+        most = max(1, round(self.per_shot * len(shots)))
+        order = rng.permutation(len(candidates))[: None if self.negatives else most]
+        either_way = (rng.permutation(candidates[k]) for k in order)
+        pairs = [_Pair.of(shots, a, b, self.columns) for a, b in either_way]
+        if self.negatives:
+            positive = [pair for pair in pairs if pair.overlap >= POSITIVE_OVERLAP]
+            positive = positive[: max(1, round(most / (1 + self.negatives)))]
+            wanted = int(self.negatives * len(positive) + rng.random()) if positive else 1
+            pairs = positive + [pair for pair in pairs if pair.overlap < POSITIVE_OVERLAP][:wanted]
+        rows = [pair.row(side) for side in (0, 1) for pair in pairs]
+        return PairTargets(*_tensors(rows)) if rows else None
+
+
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    """Each field holds a's side and then b's."""
+
+    owners: tuple[int, int]
+    shots: tuple[Shot, Shot]
+    shared: tuple[tuple[Bools, Floats], ...]
+
+    @classmethod
+    def of(cls, shots: Sequence[Shot], a: int, b: int, columns: int) -> "_Pair":
+        both = shots[a], shots[b]
+        return cls((a, b), both, tuple(shared_columns(*x, columns) for x in (both, both[::-1])))
+
+    @property
+    def overlap(self) -> float:
+        return float(np.mean([covisible for covisible, _ in self.shared]))
+
+    def row(self, side: int) -> tuple[Any, ...]:
+        own, other = self.shots[side], self.shots[1 - side]
+        there = (own.frame_from_camera.inverse() @ other.frame_from_camera).position
+        covisible, match = self.shared[side]
+        distance = length_of(there) / own.height
+        return self.owners[side], 1.0 * covisible, match, bearing_of(there), distance, self.overlap
+
+
+def _tensors(rows: Iterable[tuple[Any, ...]]) -> list[Tensor]:
+    fields = (torch.from_numpy(np.array(field)) for field in zip(*rows, strict=True))
+    return [field.float() if field.is_floating_point() else field for field in fields]

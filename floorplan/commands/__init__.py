@@ -1,0 +1,1 @@
+"""The commands. They import what is slow to load only once their input has passed its checks."""

@@ -1,0 +1,144 @@
+"""`evaluate`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from floorplan.commands.make_data import write_homes
+from floorplan.commands.options import (
+    SIMPLE_HELP,
+    Device,
+    DeviceOption,
+    DoorWeightsOption,
+    SeedOption,
+    WeightsOption,
+    load_predictor,
+)
+from floorplan.datasets.choices import Layout, Split
+from floorplan.progress import Track
+from floorplan.tables import print_report
+from floorplan.terminal import errors_as_one_line, progress_bars
+
+GENERATED_WIDTH = 1024  # pixels: what the networks take in
+
+DataOption = Annotated[Path | None, typer.Option(help="The dataset. Without it, generated homes.")]
+SplitOption = Annotated[Split, typer.Option(help="The part of the dataset.")]
+HomesOption = Annotated[int, typer.Option(min=1, help="Homes to generate, without --data.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
+
+app = typer.Typer(help="Measure weights against a dataset's truth.", no_args_is_help=True)
+
+
+@app.command()
+def layout(
+    data: DataOption = None,
+    split: SplitOption = Split.TEST,
+    layout: Annotated[Layout, typer.Option(help="ZInD's annotation.")] = Layout.VISIBLE,
+    simple: Annotated[bool, typer.Option("--simple", help=SIMPLE_HELP)] = False,
+    cuboid: Annotated[bool, typer.Option("--cuboid", help="Square rooms to four corners.")] = False,
+    weights: WeightsOption = None,
+    homes: HomesOption = 2,
+    seed: SeedOption = 0,
+    device: DeviceOption = Device.AUTO,
+    as_json: JsonOption = False,
+) -> None:
+    """Each panorama's room: IoU, depth, corner and pixel errors."""
+    from floorplan.datasets.folders import open_dataset
+    from floorplan.evaluation.runs import evaluate_layout
+
+    with errors_as_one_line():
+        predictor = load_predictor(weights, device)
+        with _folder(data, homes, seed, device) as (folder, track):
+            dataset = open_dataset(folder, split if data else Split.TEST, layout, simple, None)
+            tables = evaluate_layout(dataset, predictor, cuboid, track)
+        print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
+
+
+@app.command()
+def pose(
+    data: DataOption = None,
+    split: SplitOption = Split.TEST,
+    weights: WeightsOption = None,
+    door_weights: DoorWeightsOption = None,
+    homes: HomesOption = 2,
+    seed: SeedOption = 0,
+    device: DeviceOption = Device.AUTO,
+    as_json: JsonOption = False,
+) -> None:
+    """Every pair of a floor: pose errors by overlap, and how well overlap is told."""
+    from floorplan.datasets.door_crops import DoorJudge
+    from floorplan.datasets.folders import open_zind
+    from floorplan.evaluation.runs import evaluate_pose
+
+    with errors_as_one_line():
+        predictor = load_predictor(weights, device)
+        judge = DoorJudge(door_weights, predictor.device)
+        with _folder(data, homes, seed, device) as (folder, track):
+            dataset = open_zind(folder, split if data else Split.TEST, judge=judge)
+            tables = evaluate_pose(dataset, predictor, track)
+        print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
+
+
+@app.command()
+def plan(
+    data: DataOption = None,
+    split: SplitOption = Split.TEST,
+    estimate_scale: Annotated[
+        bool, typer.Option("--estimate-scale", help="Withhold the true camera height.")
+    ] = False,
+    weights: WeightsOption = None,
+    homes: HomesOption = 2,
+    seed: SeedOption = 0,
+    device: DeviceOption = Device.AUTO,
+    as_json: JsonOption = False,
+) -> None:
+    """Whole floors, as `reconstruct` draws them: cameras, rooms, doors and windows."""
+    from floorplan.datasets.folders import open_zind
+    from floorplan.datasets.surveys import TRUTH, TRUTH_FORM, read_surveys
+    from floorplan.evaluation.runs import evaluate_plans, zind_surveys
+
+    with errors_as_one_line():
+        predictor = load_predictor(weights, device)
+        if data and (data / TRUTH).exists():
+            with progress_bars() as track:
+                floors = read_surveys(data)
+                surveys = track(floors, "Floors", len(floors))
+                tables = evaluate_plans(surveys, predictor, estimate_scale)
+            return print_report(tables, {}, "", as_json)
+        with _folder(data, homes, seed, device) as (folder, track):
+            dataset = open_zind(folder, split if data else Split.TEST, other_form=TRUTH_FORM)
+            tables = evaluate_plans(zind_surveys(dataset, track), predictor, estimate_scale)
+        print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
+
+
+@app.command()
+def doors(
+    data: Annotated[Path, typer.Option(help="A folder with crops in open/ and closed/.")],
+    weights: WeightsOption = None,
+    device: DeviceOption = Device.AUTO,
+    as_json: JsonOption = False,
+) -> None:
+    """The door classifier, on labelled crops."""
+    from floorplan.datasets.door_crops import DoorJudge
+    from floorplan.evaluation.runs import evaluate_doors
+    from floorplan.models.devices import choose_device
+
+    with errors_as_one_line():
+        skipped: dict[str, str] = {}
+        tables = evaluate_doors(data, DoorJudge(weights, choose_device(device)), skipped)
+        print_report(tables, skipped, "", as_json)
+
+
+@contextmanager
+def _folder(
+    data: Path | None, homes: int, seed: int, device: Device
+) -> Iterator[tuple[Path, Track]]:
+    """The user's dataset, or generated homes that last as long as this block."""
+    with progress_bars() as track, TemporaryDirectory() as scratch:
+        if data is None:
+            write_homes(Path(scratch), homes, seed, GENERATED_WIDTH, device, track)
+        yield data or Path(scratch), track

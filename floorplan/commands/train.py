@@ -1,0 +1,135 @@
+"""`train`."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+from floorplan.commands.options import (
+    SIMPLE_HELP,
+    Device,
+    DeviceOption,
+    DoorWeightsOption,
+    SeedOption,
+)
+from floorplan.datasets.choices import Layout
+from floorplan.errors import FloorplanError
+from floorplan.output import check_writable
+from floorplan.terminal import errors_as_one_line, print_skipped, progress_bars, say
+from floorplan.training.settings import Preset, Settings, Task
+
+if TYPE_CHECKING:
+    from floorplan.models.training.loop import Status
+
+DEFAULT_MINUTES = 30
+
+
+def train(
+    task: Annotated[Task, typer.Argument(help="The network to train. all is layout and pose.")],
+    data: Annotated[
+        Path | None,
+        typer.Option(help="ZInD, corner lists or door crops. Without it, generated homes."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help="The run's folder. By default runs/TASK[-paper]."),
+    ] = None,
+    preset: Annotated[
+        Preset, typer.Option(help="paper is LGT-Net and CoVisPose as published.")
+    ] = Preset.DEFAULT,
+    minutes: Annotated[
+        float | None,
+        typer.Option(help=f"The time budget. {DEFAULT_MINUTES} unless --steps is given."),
+    ] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="The budget in steps.")] = None,
+    weights: Annotated[
+        Path | None, typer.Option(help="Start from these, in place of the shipped weights.")
+    ] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start the task's networks anew.")] = False,
+    freeze_encoder: Annotated[
+        bool | None,
+        typer.Option("--freeze-encoder/--tune-encoder", help="By default frozen on a CPU."),
+    ] = None,
+    batch: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Panoramas or crops in each process's step.")
+    ] = None,
+    rate: Annotated[float, typer.Option(help="Multiplies the learning rates.")] = 1.0,
+    layout: Annotated[
+        Layout | None, typer.Option(help="ZInD's annotation. By default the preset's.")
+    ] = None,
+    simple: Annotated[bool | None, typer.Option("--simple/--all-rooms", help=SIMPLE_HELP)] = None,
+    augment: Annotated[bool, typer.Option(help="Turn, mirror, stretch and relight --data.")] = True,
+    door_weights: DoorWeightsOption = None,
+    seed: SeedOption = 0,
+    device: DeviceOption = Device.AUTO,
+) -> None:
+    """Train a network. The same command again resumes it."""
+    settings = Settings(
+        task=task,
+        preset=preset,
+        data=data,
+        weights=weights,
+        fresh=fresh,
+        freeze_encoder=freeze_encoder,
+        batch=batch,
+        rate=rate,
+        layout=layout,
+        simple=simple,
+        augment=augment,
+        door_weights=door_weights,
+        seed=seed,
+    )
+    with errors_as_one_line():
+        for name, value in {"--minutes": minutes, "--rate": rate}.items():
+            if value is not None and not 0 < value < math.inf:
+                raise FloorplanError(f"{name} must be a number above 0: got {value:g}.")
+        out = out or Path("runs", f"{task}-paper" if preset is Preset.PAPER else task)
+        check_writable(out)
+        _train(settings, out, minutes or (None if steps else DEFAULT_MINUTES), steps, device)
+
+
+def _train(
+    settings: Settings, out: Path, minutes: float | None, steps: int | None, device: Device
+) -> None:
+    from floorplan.models.devices import choose_device
+    from floorplan.models.training.loop import Budget
+    from floorplan.models.training.team import joined_team
+    from floorplan.training.run import Run
+
+    with joined_team(choose_device(device)) as team:
+        with progress_bars(shown=team.leads) as track:
+            run = Run(settings, team, out, track)
+        record, statuses = run.state.record, run.train(Budget(minutes, steps))
+        if not team.leads:
+            for _ in statuses:
+                pass
+            return
+        say("Data:", "; ".join(run.feed.notes))
+        print_skipped(known := dict(run.feed.skipped))
+        if first := record.step:
+            say("Resumed", f"at step {first}")
+        _show(statuses)
+        print_skipped({k: fault for k, fault in run.feed.skipped.items() if k not in known})
+        if record.step == first:
+            say("Finished already:", "give more --minutes or --steps to go on", "yellow")
+        say("Best:", f"step {record.best_step}, validation loss {record.best_loss:.3f}")
+        for path in run.finish():
+            say("Wrote", str(path), "green")
+
+
+def _show(statuses: Iterator["Status"]) -> None:
+    console = Console(stderr=True)
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
+        bar = progress.add_task("Validating", total=1)
+        for status in statuses:
+            loss = "" if math.isnan(status.loss) else f"loss {status.loss:.3f}, "
+            progress.update(bar, completed=status.progress, description=f"{loss}step {status.step}")
+            if validation := status.validation:
+                figures = {"validation loss": validation.loss, **validation.figures}
+                line = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
+                say(f"Step {status.step}:", loss + line)

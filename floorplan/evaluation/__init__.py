@@ -1,0 +1,1 @@
+"""Measures the networks and whole plans against the truth, as the papers do."""

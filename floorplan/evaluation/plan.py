@@ -1,0 +1,141 @@
+"""A whole plan against a true floor. Points are complex here, so a similarity is a z + b."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+from shapely import Geometry, Polygon
+from shapely.affinity import affine_transform
+
+from floorplan.datasets.surveys import Survey
+from floorplan.evaluation.tables import Row, Tables, summary
+from floorplan.geometry import Bools, Floats
+from floorplan.shapes import polygons_of
+
+RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, 5.0  # metres and degrees
+SCALES = (1.0, *np.geomspace(0.6, 1.6, 25))  # tried before the fit, for a plan at a wrong scale
+MIN_SPREAD = 0.5  # metres; cameras closer together than this fix no scale
+TOUCHING = 0.008  # metres between rooms that have no wall between them
+ROOM_IOU = 0.7
+OPENING_DISTANCE, OPENING_WIDTH = 0.3, 0.3  # metres between middles, and a share of the width
+FIGURES = (
+    "cameras", "right", "wrong", "position_m", "heading_deg", "scale_pct",
+    "plan_iou", "room_f1", "area_pct", "door_f1", "window_f1",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    """A similarity from a found floor to the true one, with each camera's errors under it."""
+
+    floor: Survey
+    a: complex
+    b: complex
+    metres: Floats
+    degrees: Floats
+
+    @property
+    def right(self) -> Bools:
+        return (self.metres < RIGHT_DISTANCE) & (self.degrees < RIGHT_ANGLE)
+
+    def moved(self, shape: Polygon) -> Polygon:
+        a, b = self.a, self.b
+        return affine_transform(shape, [a.real, -a.imag, a.imag, a.real, b.real, b.imag])
+
+
+def score_plan(floors: Sequence[Survey], truth: Survey) -> Row:
+    """The found floor that places most cameras right is the one compared."""
+    row: Row = dict.fromkeys(FIGURES) | {"cameras": len(truth.cameras), "right": 0.0, "wrong": 0}
+    fits = [_align(floor, truth) for floor in floors]
+    if not fits:
+        return row
+    fit = max(fits, key=lambda fit: fit.right.sum())
+    row |= {
+        "right": fit.right.sum() / len(truth.cameras),
+        "wrong": sum(int((~each.right).sum()) for each in fits),
+        "position_m": summary(fit.metres[fit.right], median),
+        "heading_deg": summary(fit.degrees[fit.right], median),
+        "scale_pct": 100 / abs(fit.a) - 100,
+    }
+    if truth.rooms:
+        row |= _rooms(fit, truth)
+    if len(truth.doors):
+        row["door_f1"] = _openings(fit, fit.floor.doors, truth.doors)
+    if len(truth.windows):
+        row["window_f1"] = _openings(fit, fit.floor.windows, truth.windows)
+    return row
+
+
+def plan_tables(rows: dict[str, Row]) -> Tables:
+    mean = {name: summary((row[name] for row in rows.values()), fmean) for name in FIGURES}
+    return {"plan": rows | {"mean": mean}}
+
+
+def _align(floor: Survey, truth: Survey) -> _Fit:
+    true_poses = {camera.file: camera.floor_from_camera.vector for camera in truth.cameras}
+    found = np.array([camera.floor_from_camera.vector for camera in floor.cameras])
+    true = np.array([true_poses[camera.file] for camera in floor.cameras])
+    ours, theirs = _complex(found[:, :2]), _complex(true[:, :2])
+    turns = np.exp(1j * (found[:, 2] - true[:, 2]))
+
+    def judged(a: complex, b: complex) -> _Fit:
+        return _Fit(floor, a, b, abs(a * ours + b - theirs), abs(np.angle(turns / a, deg=True)))
+
+    starts = (
+        judged(scale * turn, there - scale * turn * here)
+        for turn, here, there in zip(turns, ours, theirs, strict=True)
+        for scale in SCALES
+    )
+    fit = max(starts, key=lambda fit: fit.right.sum())
+    for _ in range(4):
+        p, q = ours[fit.right], theirs[fit.right]
+        if len(p) < 3 or p.std() < MIN_SPREAD:
+            break
+        a = complex(np.vdot(p - p.mean(), q - q.mean()) / (len(p) * p.var()))
+        fit = judged(a, q.mean() - a * p.mean())
+    return fit
+
+
+def _rooms(fit: _Fit, truth: Survey) -> Row:
+    ours, theirs = _spaces([fit.moved(room) for room in fit.floor.rooms]), _spaces(truth.rooms)
+    alike = np.array([[_iou(room, true) > ROOM_IOU for true in theirs] for room in ours])
+    matches, f1 = _matched(alike.reshape(len(ours), len(theirs)))
+    # In the plan's own scale, which is what its reader gets.
+    ratios = (ours[i].area / abs(fit.a) ** 2 / theirs[j].area for i, j in matches)
+    return {
+        "plan_iou": _iou(shapely.union_all(ours), shapely.union_all(theirs)),
+        "room_f1": f1,
+        "area_pct": summary((100 * abs(ratio - 1) for ratio in ratios), median),
+    }
+
+
+def _spaces(rooms: Sequence[Polygon]) -> list[Polygon]:
+    """Rooms, with those that touch joined."""
+    grown = shapely.buffer(shapely.make_valid(rooms), TOUCHING / 2, join_style="mitre")
+    return polygons_of(shapely.union_all(grown).buffer(-TOUCHING / 2, join_style="mitre"))
+
+
+def _openings(fit: _Fit, found: Floats, true: Floats) -> float:
+    ours, theirs = fit.a * _complex(found) + fit.b, _complex(true)
+    near = abs(ours.mean(1)[:, None] - theirs.mean(1)) < OPENING_DISTANCE
+    widths = abs(np.diff(ours)) / abs(np.diff(theirs)).T.clip(1e-9)
+    return _matched(near & (abs(widths - 1) < OPENING_WIDTH))[1]
+
+
+def _matched(alike: Bools) -> tuple[list[tuple[int, int]], float]:
+    """One to one, as many as can be, and the F1 of that."""
+    rows, columns = linear_sum_assignment(alike, maximize=True)
+    matches = [(int(i), int(j)) for i, j in zip(rows, columns, strict=True) if alike[i, j]]
+    return matches, 2 * len(matches) / sum(alike.shape)
+
+
+def _iou(one: Geometry, other: Geometry) -> float:
+    return shapely.intersection(one, other).area / shapely.union(one, other).area
+
+
+def _complex(points: Floats) -> NDArray[np.complex128]:
+    return points[..., 0] + 1j * points[..., 1]

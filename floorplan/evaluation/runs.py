@@ -1,0 +1,112 @@
+"""Runs the networks over a dataset, one floor at a time, and scores what they find."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from statistics import median
+
+from shapely.affinity import scale
+
+from floorplan import pipeline
+from floorplan.datasets.door_crops import DoorJudge
+from floorplan.datasets.door_sets import FOLDERS, read_crops
+from floorplan.datasets.surveys import Survey, zind_survey
+from floorplan.datasets.tours import MALFORMED, Dataset, Tour, fault_of
+from floorplan.datasets.zind_tours import Zind
+from floorplan.evaluation.layout import Prism, layout_tables, score_layout
+from floorplan.evaluation.plan import plan_tables, score_plan
+from floorplan.evaluation.pose import pose_tables, score_pair
+from floorplan.evaluation.tables import Row, Tables, share
+from floorplan.models.inference import Encoded, Predictor
+from floorplan.photos import UnusablePhoto, load_panorama
+from floorplan.progress import Track
+
+CROP_BATCH = 32
+
+
+def evaluate_layout(dataset: Dataset, predictor: Predictor, cuboid: bool, track: Track) -> Tables:
+    def score(place: tuple[Tour, int]) -> tuple[str, Row, Row] | None:
+        tour, k = place
+        shot, polygon = tour.shots[k], tour.polygons[k]
+        if not (polygon and shot.ceiling and (encoded := _encoded(dataset, predictor, tour, k))):
+            return None
+        room = scale(polygon, 1 / shot.height, 1 / shot.height, origin=(0, 0))
+        return score_layout(encoded.layout, Prism(room, shot.ceiling / shot.height), cuboid)
+
+    places = ((tour, k) for tour in _tours(dataset, track) for k in range(len(tour.shots)))
+    scores = list(filter(None, predictor.map(score, places)))
+    dataset.require(len(scores))
+    return layout_tables(scores)
+
+
+def evaluate_pose(dataset: Zind, predictor: Predictor, track: Track) -> Tables:
+    scores = []
+    for tour in _tours(dataset, track):
+        assert tour.overlap is not None
+        places = [(tour, k) for k in range(len(tour.shots))]
+        results = predictor.map(lambda place: _encoded(dataset, predictor, *place), places)
+        encoded = {k: result for k, result in enumerate(results) if result}
+        indices = list(encoded)
+        for match in predictor.match_all(list(encoded.values())):
+            a, b = indices[match.a], indices[match.b]
+            scores.append(score_pair(match, tour.shots[a], tour.shots[b], tour.overlap[a, b]))
+    dataset.require(len(scores))
+    return pose_tables(scores)
+
+
+def evaluate_plans(
+    floors: Iterable[tuple[Survey, dict[str, Path]]], predictor: Predictor, estimate_scale: bool
+) -> Tables:
+    """Each floor is reconstructed from its own photographs alone."""
+    rows = {}
+    for truth, photos in floors:
+        height = None if estimate_scale else median(camera.height for camera in truth.cameras)
+        try:
+            found = pipeline.reconstruct(photos, predictor, height).floors
+        except pipeline.NothingUsable:
+            found = ()
+        rows[truth.name] = score_plan([Survey.of(floor) for floor in found], truth)
+    return plan_tables(rows)
+
+
+def zind_surveys(dataset: Zind, track: Track) -> Iterator[tuple[Survey, dict[str, Path]]]:
+    count = 0
+    for home in track(dataset.homes, "Homes", len(dataset.homes)):
+        for storey in dataset.storeys(home):
+            if not storey.metric:
+                dataset.skipped[storey.name] = "it has no scale"
+                continue
+            try:
+                survey = zind_survey(storey)
+            except MALFORMED as error:
+                dataset.skipped[storey.name] = fault_of(error)
+                continue
+            count += 1
+            yield survey
+    dataset.require(count)
+
+
+def evaluate_doors(folder: Path, judge: DoorJudge, skipped: dict[str, str]) -> Tables:
+    crops, said = read_crops(folder, skipped), []
+    for first in range(0, len(crops), CROP_BATCH):
+        said += judge.are_open([crop.pixels for crop in crops[first : first + CROP_BATCH]])
+    right = [(c.is_open, c.is_open == answer) for c, answer in zip(crops, said, strict=True)]
+    groups = {name: [hit for kind, hit in right if kind == key] for key, name in FOLDERS.items()}
+    groups["all"] = [hit for _, hit in right]
+    return {
+        "doors": {
+            name: {"doors": len(hits), "accuracy": share(sum(hits), len(hits))}
+            for name, hits in groups.items()
+        }
+    }
+
+
+def _tours(dataset: Dataset, track: Track) -> Iterator[Tour]:
+    return dataset.walk(track(dataset.homes, "Homes", len(dataset.homes)))
+
+
+def _encoded(dataset: Dataset, predictor: Predictor, tour: Tour, k: int) -> Encoded | None:
+    try:
+        return predictor.encode(load_panorama(tour.files[k]).pixels)
+    except UnusablePhoto as fault:
+        dataset.skipped[tour.shots[k].name] = str(fault)
+        return None

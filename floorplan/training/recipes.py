@@ -1,0 +1,55 @@
+"""What each preset trains, and on what."""
+
+from dataclasses import dataclass
+
+from floorplan.datasets.augment import Augmentation
+from floorplan.datasets.choices import Layout
+from floorplan.models.config import RESNET, NetworkConfig
+from floorplan.training.settings import Preset, Task
+
+TURNS_ALONE = Augmentation()
+
+
+@dataclass(frozen=True)
+class Recipe:
+    config: NetworkConfig
+    batch: tuple[int, int]  # panoramas or crops in a step: on a CPU, and on a GPU
+    pairs_per_shot: tuple[float, float] = (2, 6.5)
+    negatives: float | None = None  # pairs that do not overlap, for each that does
+    augmentation: Augmentation = TURNS_ALONE
+    layout: Layout = Layout.COMPLETE
+    simple: bool = False
+
+
+# Our networks also learn sizes, which a strong stretch would falsify.
+OURS = Recipe(NetworkConfig(), (8, 42), augmentation=Augmentation(1.15, mirror=True, gamma=1.5))
+HORIZON_NET = Augmentation(stretch=2, mirror=True, gamma=2)
+LGT_BLOCKS, COVISPOSE_BLOCKS, COVISPOSE_NEGATIVES = 8, 6, 1 / 2.5
+
+RECIPES = {
+    (Preset.DEFAULT, Task.LAYOUT): OURS,
+    (Preset.DEFAULT, Task.POSE): OURS,
+    (Preset.DEFAULT, Task.ALL): OURS,
+    (Preset.DEFAULT, Task.DOORS): Recipe(NetworkConfig(), (32, 256)),
+    (Preset.PAPER, Task.LAYOUT): Recipe(
+        NetworkConfig(RESNET, LGT_BLOCKS, pair_blocks=0),
+        batch=(6, 6),
+        augmentation=HORIZON_NET,
+        layout=Layout.RAW,
+        simple=True,
+    ),
+    (Preset.PAPER, Task.POSE): Recipe(
+        NetworkConfig(RESNET, layout_blocks=0, pair_blocks=COVISPOSE_BLOCKS),
+        batch=(6, 14),
+        pairs_per_shot=(1, 1),
+        negatives=COVISPOSE_NEGATIVES,
+    ),
+    (Preset.PAPER, Task.ALL): Recipe(
+        NetworkConfig(RESNET, LGT_BLOCKS, pair_blocks=COVISPOSE_BLOCKS),
+        batch=(6, 14),
+        pairs_per_shot=(1, 1),
+        negatives=COVISPOSE_NEGATIVES,
+        augmentation=HORIZON_NET,
+    ),
+    (Preset.PAPER, Task.DOORS): Recipe(NetworkConfig(RESNET, 0, pair_blocks=0), (32, 256)),
+}
