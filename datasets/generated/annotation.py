@@ -116,7 +116,7 @@ def _apertures(outline: Polygon, storey: Storey) -> Iterator[tuple[Aperture, Flo
                 yield aperture, ends
 
 
-def _along(outline: Polygon) -> Polygon:
+def _along(outline: Polygon) -> shapely.Geometry:
     return outline.boundary.buffer(ON_WALL, join_style="mitre")
 
 

@@ -25,7 +25,7 @@ from floorplan.datasets.generated.portable import (
     uniform,
     unit,
     vector,
-)  # fmt: skip
+)
 from floorplan.datasets.generated.rays import normal_at, trace
 from floorplan.datasets.generated.scene import Camera, Colour, Material, Scene, Shape, Vector, Zone
 from floorplan.datasets.generated.textures import albedo, backdrop
@@ -116,9 +116,14 @@ def _reflectance(material: Material, facing: float) -> float:
 
 @portable
 def _sample_light(
-    scene: Scene, zone: Zone, material: Material, point: Vector, normal: Vector, way: Vector,
+    scene: Scene,
+    zone: Zone,
+    material: Material,
+    point: Vector,
+    normal: Vector,
+    way: Vector,
     key: int,
-) -> Colour:  # fmt: skip
+) -> Colour:
     """What a surface seen along `way` gets from one lamp, one bounce and one reflection."""
     light = _gather(scene, point, unit(step(normal, on_sphere(key), 0.99)), key + 2)
     direct, to_lamp, distance = _lamplight(scene, zone, point, normal, key + 5)

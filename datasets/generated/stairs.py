@@ -42,7 +42,7 @@ def blind_flight(room: Room) -> None:
     if place is None:
         return
     steps = int(place.width / TREAD)
-    rise = min(steps * RISER, room.storey.top - HANDRAIL - 0.1)  # not through the floor above
+    rise = steps * RISER
     _flight(place, rise, steps)
     _balustrade(place.frame, place.u, place.depth - 0.04, rise)
 

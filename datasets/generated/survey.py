@@ -19,6 +19,7 @@ from floorplan.datasets.generated.tripods import Scout, Tripod, doorways, first_
 TWO_FLOORS, WITH_GARDEN = 0.3, 0.5  # shares of homes
 THICKEST_HALF_WALL = 0.11  # metres: beyond it, a door's two faces would pass for two doors
 SLIVER = 0.004  # metres: the seams between blocks are narrower than twice this
+FEWEST_DOORS = 3  # between rooms: with fewer, a home is one open plan
 TRIES = 40
 CHOICES = 4  # places among which a room's next camera takes the farthest from the others
 
@@ -53,8 +54,8 @@ def survey_home(dice: Dice) -> Survey:
     floor_count, height = 2 if dice.chance(TWO_FLOORS) else 1, dice.uniform(1.25, 1.65)
     while True:
         plans = draw_plans(dice, style, floor_count)
-        for plan in plans:
-            ready_doors_for_survey(dice, plan)
+        if sum(ready_doors_for_survey(dice, plan) for plan in plans) < FEWEST_DOORS:
+            continue
         home = build_home(dice, style, plans, dice.chance(WITH_GARDEN), has_roof=False)
         scout = Scout(dice, home)
         floors = [_survey_floor(scout, storey, height) for storey in home.storeys]

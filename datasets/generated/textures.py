@@ -21,7 +21,7 @@ from floorplan.datasets.generated.portable import (
     scale,
     times,
     vector,
-)  # fmt: skip
+)
 from floorplan.datasets.generated.rays import in_axes_of, relative_to
 from floorplan.datasets.generated.scene import Box, Colour, Daylight, Material, Texture, Vector
 
