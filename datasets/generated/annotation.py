@@ -113,7 +113,8 @@ def _apertures(outline: Polygon, storey: Storey) -> Iterator[tuple[Aperture, Flo
     for aperture in storey.apertures:
         if aperture.hole.gap is not Gap.OPENING:
             for ends in _sides(shapely.intersection(LineString(aperture.ends), walls)):
-                yield aperture, ends
+                snaps = shapely.shortest_line(shapely.points(ends), outline.boundary)
+                yield aperture, shapely.get_coordinates(snaps)[1::2]
 
 
 def _along(outline: Polygon) -> shapely.Geometry:

@@ -10,7 +10,7 @@ from shapely import Polygon
 from floorplan.datasets.generated.connections import ready_doors_for_survey
 from floorplan.datasets.generated.dice import Dice
 from floorplan.datasets.generated.home import Home, build_home, draw_plans
-from floorplan.datasets.generated.labels import corners_of
+from floorplan.datasets.generated.labels import THRESHOLD, corners_of
 from floorplan.datasets.generated.plan import Cell, Kind
 from floorplan.datasets.generated.site import LEAF, Room, Storey
 from floorplan.datasets.generated.style import Style
@@ -98,7 +98,8 @@ def _cover(scout: Scout, room: Room, height: float) -> list[Tripod]:
     proposals = (
         first_clear(lambda: scout.in_room(room, height), TRIES) for _ in range(CHOICES * count)
     )
-    places = list(filter(None, proposals))
+    floor = rect.grown(-room.style.half_wall - THRESHOLD)  # so, not in a doorway
+    places = [place for place in proposals if place and floor.holds(place.position)]
     tripods = places[:1]
     while 0 < len(tripods) < min(count, len(places)):
         gaps = [min(math.dist(place.position, t.position) for t in tripods) for place in places]
