@@ -9,7 +9,7 @@ from floorplan.models.losses import Losses
 from floorplan.models.networks import BACKBONES
 
 CROP = (168, 112)  # pixels down and across: 12 by 8 patches
-GRID, WIDTH = (6, 4), 48
+WIDTH = 64
 SMOOTHING = 0.05  # a door ajar is neither
 
 
@@ -18,12 +18,11 @@ class DoorClassifier(nn.Module):
         super().__init__()
         self.config, self.encoder = config, BACKBONES[config.backbone].encoder()
         self.doors = nn.Sequential(
-            nn.Dropout(0.2),
             nn.Conv2d(self.encoder.crop_width, WIDTH, 1),
             nn.GELU(),
-            nn.AdaptiveAvgPool2d(GRID),
+            nn.AdaptiveAvgPool2d(1),  # keeping places apart fits generated doors, and not real ones
             nn.Flatten(),
-            nn.Linear(GRID[0] * GRID[1] * WIDTH, WIDTH),
+            nn.Linear(WIDTH, WIDTH),
             nn.GELU(),
             nn.Linear(WIDTH, 1),
         )

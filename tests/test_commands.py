@@ -12,20 +12,15 @@ import shapely
 import trimesh
 from PIL import Image
 from shapely import LineString, Polygon
-from typer.testing import CliRunner
 
-from floorplan.app import app
 from floorplan.datasets import EXAMPLE
 from floorplan.geometry import Pose
 from floorplan.models.storage import SHIPPED
+from tests.commands import run
 from tests.homes import assert_close
 
 PANOS = EXAMPLE / "panos"
 FILES = ["model.glb", "plan.json", "plan.svg"]
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
 def read(path):

@@ -8,7 +8,7 @@ from floorplan.errors import FloorplanError
 from floorplan.models.devices import choose_device
 from floorplan.models.layers import peak, swg_transformer
 from floorplan.models.merging import Tokens
-from floorplan.models.storage import SHIPPED, load_networks, save_networks
+from floorplan.models.storage import SHIPPED, load_networks, save_parts
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_pairs_depend_on_neither_order_nor_heading(networks):
 
 
 def test_weights_survive_saving(networks, tmp_path):
-    save_networks(networks, tmp_path)
+    save_parts(networks, tmp_path)
     torch.testing.assert_close(load_networks(tmp_path).state_dict(), networks.state_dict())
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from floorplan.assembly.pair_pose import direct_pose, solve_pair
-from tests.homes import CAMERAS, HEIGHT, assert_close, match
+from floorplan.assembly.pose_graph import place_cameras
+from tests.homes import CAMERAS, HEIGHT, assert_close, layout_at, match
 
 
 def truth(a, b):
@@ -40,4 +41,9 @@ def test_rooms_at_an_angle_keep_it():
 
 
 def test_no_pose_without_overlap():
-    assert solve_pair(replace(match(1, 2), overlap=-3.0), 0.0) is None
+    pair = match(1, 2)
+    blind = replace(pair.from_a, covisibility=np.zeros(128))
+    assert solve_pair(replace(pair, from_a=blind, from_b=blind), 0.0) is None
+    layouts = [layout_at(pose) for pose in CAMERAS[:2]]
+    for overlap, groups in (6.0, 1), (-3.0, 2):
+        assert len(place_cameras(layouts, [replace(match(0, 1), overlap=overlap)])) == groups

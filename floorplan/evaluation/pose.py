@@ -51,7 +51,7 @@ def score_pair(match: PairMatch, a: Shot, b: Shot, overlap: float) -> PairScore:
             for method, pose in poses.items()
         }
     estimate = float(match.from_a.covisibility.mean() + match.from_b.covisibility.mean()) / 2
-    return PairScore(overlap, estimate, a.space == b.space, a.metric, errors)
+    return PairScore(float(overlap), estimate, a.space == b.space, a.metric, errors)
 
 
 def pose_tables(scores: Sequence[PairScore]) -> Tables:

@@ -30,7 +30,7 @@ RECIPES = {
     (Preset.DEFAULT, Task.LAYOUT): OURS,
     (Preset.DEFAULT, Task.POSE): OURS,
     (Preset.DEFAULT, Task.ALL): OURS,
-    (Preset.DEFAULT, Task.DOORS): Recipe(NetworkConfig(), (32, 256)),
+    (Preset.DEFAULT, Task.DOORS): Recipe(NetworkConfig(), (32, 32)),
     (Preset.PAPER, Task.LAYOUT): Recipe(
         NetworkConfig(RESNET, LGT_BLOCKS, pair_blocks=0),
         batch=(6, 6),
@@ -51,5 +51,5 @@ RECIPES = {
         negatives=COVISPOSE_NEGATIVES,
         augmentation=HORIZON_NET,
     ),
-    (Preset.PAPER, Task.DOORS): Recipe(NetworkConfig(RESNET, 0, pair_blocks=0), (32, 256)),
+    (Preset.PAPER, Task.DOORS): Recipe(NetworkConfig(RESNET, 0, pair_blocks=0), (32, 32)),
 }

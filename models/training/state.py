@@ -86,6 +86,10 @@ class State:
             if name.startswith(TRAINING):
                 _, part, rest = name.split(".", 2)
                 parts[part][rest] = tensor
+        if self.stepping.averages and parts["weights"].keys() != self.trained.keys():
+            raise FloorplanError(  # the default differs between a CPU and a GPU
+                f"The run in {folder} trained its encoder otherwise: resume on its kind of device."
+            )
         self.model.load_state_dict(parts["weights"], strict=False)
         for number, optimiser in enumerate(self.stepping.optimisers):
             moments: dict[int, dict[str, Tensor]] = defaultdict(dict)

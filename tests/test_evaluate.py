@@ -1,0 +1,70 @@
+"""`generate`, `crops` and `evaluate`, with the shipped weights, on a home that they never saw."""
+
+import json
+import shutil
+
+import pytest
+
+from floorplan.datasets import EXAMPLE
+from tests.commands import figures, run, succeed
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("generated")
+    succeed("generate", folder, "--seed", 3, "--width", 1024)
+    return folder
+
+
+def test_layouts(home):
+    tables = figures("layout", "--data", home)
+    assert tables["skipped"] == {}
+    assert tables["layout"]["all"]["iou_2d"] > 0.9
+    assert tables["layout_manhattan"]["4 corners"]["corner_error_pct"] < 0.6
+
+
+def test_poses_within_rooms_and_through_doors(home):
+    tables = figures("pose", "--data", home)
+    for place in "within a room", "through doors":
+        assert tables["pose_ransac"][place]["translation_m_median"] < 0.1
+        assert tables["pose_direct"][place]["rotation_deg_median"] < 2.5
+    assert tables["confidence"]["all"]["precision"] > 0.8
+    assert tables["confidence"]["all"]["recall"] > 0.8
+
+
+def test_plans(home):
+    mean = figures("plan", "--data", home)["plan"]["mean"]
+    assert (mean["right"] > 0.8, mean["wrong"], mean["room_f1"] > 0.7) == (True, 0, True)
+
+
+def test_the_shipped_classifier_tells_open_doors(home, tmp_path):
+    succeed("crops", home, "-o", tmp_path)
+    doors = figures("doors", "--data", tmp_path)["doors"]
+    assert min(doors["open"]["accuracy"], doors["closed"]["accuracy"]) > 0.8
+
+
+def test_tables_name_what_was_skipped(home, tmp_path):
+    document = json.loads((shutil.copytree(home, tmp_path / "h") / "zind_data.json").read_text())
+    [rooms] = document["merger"].values()
+    for room in list(rooms)[2:]:
+        del rooms[room]
+    key, pano = next(iter(next(iter(next(iter(rooms.values())).values())).items()))
+    (tmp_path / "h" / pano["image_path"]).write_bytes(b"not a picture")
+    (tmp_path / "h" / "zind_data.json").write_text(json.dumps(document))
+    result = succeed("evaluate", "layout", "--data", tmp_path / "h")
+    assert "after the Manhattan step" in result.stdout
+    assert f"h/{key}: not a readable picture" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "form"),
+    [("layout", "DIR/img/NAME.png"), ("pose", "DIR/NNNN/panos"), ("plan", "DIR/truth.json")],
+)
+def test_a_wrong_folder_is_shown_the_right_form(command, form):
+    result = run("evaluate", command, "--data", EXAMPLE / "panos")
+    assert result.exit_code == 1
+    assert form in result.stderr
+
+
+def test_generate_overwrites_nothing(home):
+    assert "is not empty" in run("generate", home).stderr

@@ -1,0 +1,177 @@
+"""The real `train` command, for a few steps at a time."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+from floorplan.datasets import EXAMPLE
+from floorplan.models import pretrained
+from floorplan.models.resnet import ResNet
+from floorplan.models.storage import load_networks, read_file
+from floorplan.models.training import loop
+from floorplan.training import data
+from tests import homes
+from tests.commands import figures, run, succeed
+from tests.zind_homes import write_corner_lists, write_home
+
+CLI = Path(__file__).parents[1] / "cli.py"
+
+
+@pytest.fixture(autouse=True)
+def brief_validation(monkeypatch):
+    monkeypatch.setattr(data, "VALIDATION_BATCHES", 1)
+    monkeypatch.setattr(loop, "VALIDATIONS", 1)
+
+
+@pytest.fixture
+def home(tmp_path):
+    return write_home(tmp_path / "home", homes.CAMERAS[:2])
+
+
+def changed_parts(out):
+    before = load_networks().state_dict()
+    after = load_networks(out / "last.safetensors").state_dict()
+    return {name.split(".")[0] for name in before if not before[name].equal(after[name])}
+
+
+def logged(out):
+    return EventAccumulator(str(out / "logs")).Reload()
+
+
+def record(out):
+    return read_file(out / "last.safetensors", skipped=("",)).run
+
+
+def test_training_lowers_the_loss_and_its_checkpoint_reconstructs(home, tmp_path):
+    out = tmp_path / "run"
+    succeed("train", "all", "--data", home, "-o", out, "--batch", 2, "--steps", 8, "--rate", 100)
+    start, end = (event.value for event in logged(out).Scalars("validation/loss"))
+    assert end < 0.9 * start
+    assert sorted(logged(out).Tags()["images"]) == ["co-visibility", "floor lines"]
+    assert changed_parts(out) == {"features", "layout", "pairs"}
+    assert record(out)["best_step"] == 8
+    assert str(tmp_path) not in json.dumps(record(out))
+    for weights in out, out / "last.safetensors", out / "weights":
+        succeed("reconstruct", home / "panos", "--weights", weights, "-o", tmp_path / "plan")
+
+
+def test_training_poses_leaves_the_layouts_alone(tmp_path):
+    succeed("train", "pose", "-o", tmp_path, "--batch", 2, "--steps", 2)
+    assert changed_parts(tmp_path) == {"pairs"}
+
+
+def test_layouts_without_pairs_keep_the_pair_loss_on_generated_homes(tmp_path):
+    folder = write_corner_lists(tmp_path / "data", [[(-1, -2), (-1, 1), (3, 1), (3, -2)]] * 2)
+    out = tmp_path / "run"
+    options = ["--batch", 3, "--steps", 1, "--tune-encoder"]
+    succeed("train", "layout", "--data", folder, "-o", out, *options)
+    assert {"loss/depth", "loss/match"} <= set(logged(out).Tags()["scalars"])
+    assert changed_parts(out) == {"encoder", "features", "layout", "pairs"}
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(home, tmp_path, monkeypatch):
+    command = ["train", "all", "--data", home, "--batch", 2, "--steps", 2, "--tune-encoder", "-o"]
+    succeed(*command, tmp_path / "whole")
+
+    def interrupted(state, progress):
+        if state.record.step == 1:
+            raise KeyboardInterrupt
+        step(state, progress)
+
+    step = loop.State.step
+    with monkeypatch.context() as patch:
+        patch.setattr(loop.State, "step", interrupted)
+        patch.setattr(loop, "MIN_SAVE_GAP", 0)
+        patch.setattr(loop, "SAVE_SHARE", 1e9)
+        assert run(*command, tmp_path / "broken").exit_code != 0
+    assert "Resumed at step 1" in succeed(*command, tmp_path / "broken").stdout
+    whole, broken = (
+        load_file(tmp_path / name / "last.safetensors") for name in ("whole", "broken")
+    )
+    torch.testing.assert_close(broken, whole)
+
+    assert "Finished already" in succeed(*command, tmp_path / "whole").stdout
+    other = run("train", "pose", "--data", home, "-o", tmp_path / "whole")
+    assert "holds a run whose task is all, not pose" in other.stderr
+
+
+@pytest.fixture
+def crops(tmp_path):
+    """Open doors are dark in the middle."""
+    rng = np.random.default_rng(0)
+    for number in range(24):
+        pixels = rng.integers(150, 200, (90, 60, 3), np.uint8)
+        pixels[10:80, 12:48] //= 1 + 9 * (number % 2)
+        folder = tmp_path / "crops" / ("closed", "open")[number % 2]
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(pixels).save(folder / f"{number}.JPG")
+    (folder / "cut.png").write_bytes(b"")
+    return tmp_path / "crops"
+
+
+def test_doors_are_learned_from_crops_after_a_kill(crops, tmp_path):
+    out = tmp_path / "run"
+    command = ["train", "doors", "--fresh", "--data", crops, "-o", out, "--batch", 4, "--rate", 20]
+    with subprocess.Popen([sys.executable, CLI, *map(str, command)]) as process:
+        while process.poll() is None and not (out / "last.safetensors").exists():
+            time.sleep(0.05)
+        process.send_signal(signal.SIGKILL)
+    assert "open/cut.png" in succeed(*command, "--steps", 40).stderr
+    assert figures("doors", "--data", crops, "--weights", out)["doors"]["all"]["accuracy"] == 1
+    assert not list(out.glob(".*"))
+
+
+def test_two_processes_train_together(crops, tmp_path):
+    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--nproc-per-node=2"]
+    command = ["train", "doors", "--fresh", "--data", crops, "--batch", 2, "--steps", 3, "-o"]
+    together = [*torchrun, "--local-addr=127.0.0.1", CLI, *command, tmp_path / "two"]
+    result = subprocess.run(list(map(str, together)), capture_output=True, text=True, check=True)
+    assert (result.stdout.count("Best:"), record(tmp_path / "two")["step"]) == (1, 3)
+    # The leader's batches are those of a lone process, so only its partner's can move its moments.
+    succeed(*command, tmp_path / "one")
+    one, two = (load_file(tmp_path / name / "last.safetensors") for name in ("one", "two"))
+    moment = "training.0.0.exp_avg"
+    assert (one[moment] - two[moment]).norm() > 0.1 * one[moment].norm()
+
+
+def test_the_papers_networks_train_and_are_evaluated(home, tmp_path, monkeypatch):
+    monkeypatch.setattr(pretrained, "download", lambda repository: ResNet().state_dict())
+    out = tmp_path / "run"
+    options = ["--preset", "paper", "--data", home, "--batch", 2, "--steps", 1]
+    succeed("train", "all", *options, "-o", out)
+    losses = {"depth", "height", "normal", "gradient", "covisibility", "match", "rotation"}
+    assert {f"loss/{name}" for name in losses} <= set(logged(out).Tags()["scalars"])
+    assert figures("layout", "--data", home, "--weights", out)["layout"]["all"]["panoramas"] == 2
+    assert figures("pose", "--data", home, "--weights", out)["pose_direct"]["all"]["solved"] == 1
+    for file in out.glob("*.safetensors"):  # gigabytes
+        file.unlink()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["layout", "--data", EXAMPLE], "DIR/NNNN/zind_data.json"),
+        (["layout", "--data", "nowhere"], "DIR/label_cor/NAME.txt"),
+        (["doors", "--data", EXAMPLE], "DIR/open/*.png"),
+        (["pose", "--tune-encoder"], "use `train all`"),
+        (["pose", "--batch", 1], "2 or more"),
+        (["all", "--minutes", "nan"], "above 0"),
+        (["all", "--preset", "paper", "--weights", "nowhere"], "No weights at nowhere"),
+    ],
+)
+def test_a_mistake_is_named_and_writes_nothing(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    result = run("train", *arguments)
+    assert result.exit_code == 1
+    assert message in result.stderr
+    assert not list(tmp_path.iterdir())
