@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shapely import Polygon
+from shapely.errors import ShapelyError
 
 from floorplan.datasets.shots import Shot
 from floorplan.errors import FloorplanError
@@ -52,12 +53,14 @@ class Broken(ValueError):
 
 
 # What reading JSON of the wrong shape raises.
-MALFORMED = (OSError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+MALFORMED = (
+    OSError, LookupError, TypeError, ValueError, AttributeError, ArithmeticError, ShapelyError,
+)  # fmt: skip
 
 
 def fault_of(error: Exception) -> str:
     if isinstance(error, KeyError):
         return f"no {error.args[0]}"
-    if isinstance(error, OSError):
+    if isinstance(error, OSError) and error.filename:
         return f"{Path(error.filename).name}: {error.strerror}"
     return str(error) if isinstance(error, Broken) else f"malformed: {error}"

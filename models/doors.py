@@ -9,7 +9,10 @@ from floorplan.models.losses import Losses
 from floorplan.models.networks import BACKBONES
 
 CROP = (168, 112)  # pixels down and across: 12 by 8 patches
-WIDTH = 64
+# The head is linear, on three by three regions. A deeper one fits generated doors better, and real
+# ones worse.
+REGIONS = 9
+GAIN = 0.1  # with this many inputs, a step at the usual rate would otherwise overshoot
 SMOOTHING = 0.05  # a door ajar is neither
 
 
@@ -17,19 +20,13 @@ class DoorClassifier(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config, self.encoder = config, BACKBONES[config.backbone].encoder()
-        self.doors = nn.Sequential(
-            nn.Conv2d(self.encoder.crop_width, WIDTH, 1),
-            nn.GELU(),
-            nn.AdaptiveAvgPool2d(1),  # keeping places apart fits generated doors, and not real ones
-            nn.Flatten(),
-            nn.Linear(WIDTH, WIDTH),
-            nn.GELU(),
-            nn.Linear(WIDTH, 1),
-        )
+        self.doors = nn.Linear(REGIONS * self.encoder.crop_width, 1)
 
     def forward(self, crops: Tensor) -> Tensor:
         """Crops [n, 3, *CROP] in 0..1 to the log-odds [n] that each door is open."""
-        return self.doors(self.encoder.encode_crops(crops))[:, 0].float()
+        patches = self.encoder.encode_crops(crops).float()
+        regions = F.avg_pool2d(patches, 4, stride=(4, 2), ceil_mode=True)
+        return self.doors(GAIN * regions.flatten(1))[:, 0].float()
 
     @staticmethod
     def losses(odds: Tensor, is_open: Tensor) -> Losses:

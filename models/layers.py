@@ -38,7 +38,11 @@ class Attention(nn.Module):
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         """Three of [n, columns, heads, head width] to one."""
         q, k, v = (part.transpose(1, 2) for part in (q, k, v))
-        return F.scaled_dot_product_attention(q, k, v, self.bias()).transpose(1, 2)
+        bias = self.bias()
+        if q.is_cpu and q.requires_grad:  # the fused kernel's backward pass is slow there
+            scores = (q * q.shape[-1] ** -0.5) @ k.mT
+            return ((scores if bias is None else scores + bias).softmax(-1) @ v).transpose(1, 2)
+        return F.scaled_dot_product_attention(q, k, v, bias).transpose(1, 2)
 
     def forward(self, x: Tensor) -> Tensor:
         """[n, columns, width] to the same."""

@@ -83,8 +83,8 @@ def test_nobody_sees_both_faces_of_a_wall():
 
 
 def test_labels_are_cached_until_their_inputs_change(tmp_path, monkeypatch):
-    made, label = [], zind_tours._label
-    monkeypatch.setattr(zind_tours, "_label", lambda *x: made.append(1) or label(*x))
+    made, label = [], zind_tours.label_floor
+    monkeypatch.setattr(zind_tours, "label_floor", lambda *x: made.append(1) or label(*x))
     folder = write_home(tmp_path / "h")
     first, second = labelled(folder), labelled(folder)
     assert (len(made), first.overlap.tolist()) == (1, second.overlap.tolist())

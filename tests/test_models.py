@@ -3,12 +3,20 @@ import json
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from shapely import Point
 
+from floorplan.datasets.labels import layout_targets
+from floorplan.datasets.shots import Outline, Shot
 from floorplan.errors import FloorplanError
+from floorplan.geometry import Pose, direction
+from floorplan.models.covispose import CoVisPoseOutput
 from floorplan.models.devices import choose_device
-from floorplan.models.layers import peak, swg_transformer
+from floorplan.models.layers import BiasedAttention, peak, swg_transformer
+from floorplan.models.lgt_net import LgtNet
 from floorplan.models.merging import Tokens
+from floorplan.models.outputs import LayoutOutput
 from floorplan.models.storage import SHIPPED, load_networks, save_parts
+from floorplan.shapes import sides_of
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +32,41 @@ def seeded():
 def test_swg_transformer_has_no_seam():
     transformer, x = swg_transformer(64, 32, blocks=4, window=8), torch.randn(2, 32, 64)
     torch.testing.assert_close(transformer(x.roll(8, 1)), transformer(x).roll(8, 1))
+
+
+def test_lgt_nets_biases_go_by_offset_in_windows_and_by_distance_round_the_ring():
+    window, whole = (BiasedAttention(16, 2, 8, size, 0) for size in (4, 0))
+    assert window.entry.tolist() == [[3, 4, 5, 6], [2, 3, 4, 5], [1, 2, 3, 4], [0, 1, 2, 3]]
+    assert whole.entry[1].tolist() == [1, 0, 1, 2, 3, 4, 3, 2]
+
+
+def test_attention_is_the_same_while_it_learns():
+    attention, x = BiasedAttention(16, 2, 8, 4, 2), torch.randn(3, 8, 16)
+    with torch.no_grad():
+        attention.table.normal_()
+        expected = attention(x)
+    torch.testing.assert_close(attention(x), expected)
+
+
+def test_lgt_nets_losses_on_round_rooms():
+    room = Shot("", "", Pose(), 1.0, True, Outline(sides_of(Point(0, 0).buffer(2, 512))), 1.6)
+    output = LayoutOutput(depth=torch.full((1, 256, 1), 2.5).log(), headroom=torch.zeros(1))
+    losses = {k: v.item() for k, v in LgtNet.losses(output, layout_targets([room])).items()}
+    expected = {"depth": 0.9 * 0.5, "height": 0.1 * 0.4, "normal": 0, "gradient": 0}
+    assert losses == pytest.approx(expected, abs=2e-3)
+
+
+def test_covisposes_direct_pose_comes_back_out():
+    columns, truth = torch.zeros(2, 256), Pose(1.2, -0.5, 2.0)
+    output = CoVisPoseOutput(
+        *(columns, columns, columns),
+        rotation=torch.tensor(direction([truth.heading])),
+        direction=torch.tensor(truth.position[None] / 1.3),
+        length=torch.tensor([1.3]),
+    )
+    there, back = output.estimate().bearing.tolist()
+    assert direction(there) * 1.3 == pytest.approx(truth.position)
+    assert direction(back) * 1.3 == pytest.approx(truth.inverse().position)
 
 
 def test_peak_wraps_around():

@@ -124,7 +124,8 @@ def _train(
 def _show(statuses: Iterator["Status"]) -> None:
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, disable=not console.is_terminal) as progress:
+    hidden = not console.is_terminal
+    with Progress(*columns, console=console, disable=hidden, transient=True) as progress:
         bar = progress.add_task("Validating", total=1)
         for status in statuses:
             loss = "" if math.isnan(status.loss) else f"loss {status.loss:.3f}, "
@@ -132,4 +133,6 @@ def _show(statuses: Iterator["Status"]) -> None:
             if validation := status.validation:
                 figures = {"validation loss": validation.loss, **validation.figures}
                 line = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
+                progress.stop()  # the line takes the bar's place
                 say(f"Step {status.step}:", loss + line)
+                progress.start()
