@@ -13,7 +13,7 @@ from floorplan.datasets.shots import Shot
 from floorplan.geometry import Bools, Floats, bearing_of, column_bearings, direction, length_of
 from floorplan.models.features import COLUMNS
 from floorplan.models.targets import UNKNOWN, LayoutTargets, PairTargets
-from floorplan.observations import POSITIVE_OVERLAP, ROOM_KINDS
+from floorplan.observations import ROOM_KINDS
 
 NEAREST = 0.05  # metres; keeps the logarithm of a door leaf beside the lens within reach
 
@@ -47,22 +47,22 @@ def _layout_row(shot: Shot) -> tuple[Any, ...]:
 
 @dataclass(frozen=True)
 class PairChoice:
+    """Holds the share of overlapping pairs steady, whatever the data's own."""
+
     columns: int
-    per_shot: float  # pairs in a batch, for each of its panoramas
-    negatives: float | None = None  # for each overlapping pair. None takes pairs as they come
+    per_shot: float  # pairs in a batch for each of its panoramas, at most
+    least: float  # the co-visibility score from which a pair overlaps
+    negatives: float  # pairs that do not, for each that does
 
     def targets(
         self, shots: Sequence[Shot], candidates: Sequence[tuple[int, int]], rng: np.random.Generator
     ) -> PairTargets | None:
-        most = max(1, round(self.per_shot * len(shots)))
-        order = rng.permutation(len(candidates))[: None if self.negatives else most]
-        either_way = (rng.permutation(candidates[k]) for k in order)
-        pairs = [_Pair.of(shots, a, b, self.columns) for a, b in either_way]
-        if self.negatives:
-            positive = [pair for pair in pairs if pair.overlap >= POSITIVE_OVERLAP]
-            positive = positive[: max(1, round(most / (1 + self.negatives)))]
-            wanted = int(self.negatives * len(positive) + rng.random()) if positive else 1
-            pairs = positive + [pair for pair in pairs if pair.overlap < POSITIVE_OVERLAP][:wanted]
+        shuffled = (rng.permutation(candidates[k]) for k in rng.permutation(len(candidates)))
+        pairs = [_Pair.of(shots, a, b, self.columns) for a, b in shuffled]
+        most = max(1, round(self.per_shot * len(shots) / (1 + self.negatives)))
+        positive = [pair for pair in pairs if pair.overlap >= self.least][:most]
+        wanted = int(self.negatives * len(positive) + rng.random()) if positive else 1
+        pairs = positive + [pair for pair in pairs if pair.overlap < self.least][:wanted]
         rows = [pair.row(side) for side in (0, 1) for pair in pairs]
         return PairTargets(*_tensors(rows)) if rows else None
 

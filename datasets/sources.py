@@ -131,7 +131,9 @@ def _neighbourhood(tour: Tour, count: int, rng: np.random.Generator) -> list[int
 
 
 def _all_pairs(shots: Sequence[Shot]) -> tuple[tuple[int, int], ...]:
-    return tuple(combinations(range(len(shots)), 2))
+    """A shot on stairs does see the floors at both ends, but has no labels to say where."""
+    known = [k for k, shot in enumerate(shots) if shot.room or shot.kind != "stairs"]
+    return tuple(combinations(known, 2))
 
 
 def _weighted(weights: Iterable[int], rng: np.random.Generator) -> int:

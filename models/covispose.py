@@ -19,6 +19,7 @@ HEADS = 8
 COVISIBILITY_WEIGHT = 0.25
 POSE_CHANNELS, POSE_WIDTH = 8, 512
 USUAL_DIP, MIN_DIP = 0.6, 0.04  # radians, of a floor line; the head predicts a step from the first
+USUAL_LENGTH = 2.0  # camera heights between two cameras, likewise
 ODDS_PER_DOUBLING = 2.0  # turns the co-visibility score into the solver's log-odds
 
 
@@ -85,7 +86,7 @@ class CoVisPose(nn.Module):
             floor_line=USUAL_DIP + dip,
             rotation=F.normalize(rotation, dim=-1),
             direction=F.normalize(direction, dim=-1),
-            length=F.softplus(length[:, 0]),
+            length=(USUAL_LENGTH + length[:, 0]).abs(),
         )
 
     @staticmethod

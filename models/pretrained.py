@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from floorplan.errors import FloorplanError
 from floorplan.models import encoder
 from floorplan.models.config import DINOV2, RESNET
+from floorplan.models.covispose import CoVisPose
 from floorplan.models.layers import Attention, FeedForward, NeighbourFeedForward
+from floorplan.models.lgt_net import LgtNet
 
 REPOSITORIES = {DINOV2: "facebook/dinov2-small", RESNET: "timm/resnet50.a1_in1k"}  # Apache-2.0
 DINOV2_PARTS = {
@@ -32,6 +34,13 @@ def initialised(module: Module) -> Module:
             layer.out.weight *= 0.1
         if isinstance(layer, NeighbourFeedForward):
             layer.beside.normal_(std=0.3)
+        # With no warm-up, Adam's first steps would throw these wide heads' outputs far off.
+        if isinstance(layer, LgtNet):
+            layer.depth_head.weight.zero_()
+            layer.height_head.weight.zero_()
+        if isinstance(layer, CoVisPose):
+            layer.column_head.weight.zero_()
+            layer.pose_head.get_parameter("4.weight")[-1].zero_()  # the length's
     return module
 
 

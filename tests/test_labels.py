@@ -98,10 +98,10 @@ def test_labels_are_cached_until_their_inputs_change(tmp_path, monkeypatch):
     assert labelled(folder).overlap.sum() < first.overlap.sum()
 
 
-def test_the_papers_pairs_are_mostly_positive(tmp_path):
+def test_pairs_overlap_as_often_as_the_recipe_says(tmp_path):
     shots = labelled(write_home(tmp_path / "h", shut_for=range(5))).shots
     candidates, rng = list(combinations(range(5), 2)), np.random.default_rng(0)
-    batches = [PairChoice(64, 1, 0.4).targets(shots, candidates, rng) for _ in range(40)]
+    batches = [PairChoice(64, 1, 0.1, 0.4).targets(shots, candidates, rng) for _ in range(40)]
     overlap = torch.cat([batch.overlap for batch in batches])
     assert (overlap >= 0.1).sum() / (overlap < 0.1).sum() == pytest.approx(2.5, rel=0.2)
 

@@ -54,9 +54,12 @@ class Feed:
         self, model: Networks
     ) -> tuple[Callable[[int], Iterator[Batch]], Callable[[], list[Batch]]]:
         """Batches from a step on, and a function that makes the validation batches."""
-        per_shot = self.recipe.pairs_per_shot[self.on_gpu]
-        negatives = self.recipe.negatives
-        pairs = PairChoice(model.pairs.columns, per_shot, negatives) if model.pairs else None
+        recipe, pairs = self.recipe, None
+        if model.pairs:
+            per_shot = recipe.pairs_per_shot[self.on_gpu]
+            pairs = PairChoice(
+                model.pairs.columns, per_shot, recipe.least_overlap, recipe.negatives
+            )
         if pairs and self.batch < 2:
             raise FloorplanError("Pairs need a --batch of 2 or more.")
         sources = self._source(model, Split.TRAIN), self._source(model, Split.VAL)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.choices import Layout
 from floorplan.models.config import RESNET, NetworkConfig
+from floorplan.models.pairs import MIN_OVERLAP
+from floorplan.observations import POSITIVE_OVERLAP
 from floorplan.training.settings import Preset, Task
 
 TURNS_ALONE = Augmentation()
@@ -15,7 +17,9 @@ class Recipe:
     config: NetworkConfig
     batch: tuple[int, int]  # panoramas or crops in a step: on a CPU, and on a GPU
     pairs_per_shot: tuple[float, float] = (2, 6.5)
-    negatives: float | None = None  # pairs that do not overlap, for each that does
+    least_overlap: float = MIN_OVERLAP
+    # For each overlapping pair. It sets the network's odds, on which the solver's thresholds rest.
+    negatives: float = 0.7
     augmentation: Augmentation = TURNS_ALONE
     layout: Layout = Layout.COMPLETE
     simple: bool = False
@@ -42,12 +46,14 @@ RECIPES = {
         NetworkConfig(RESNET, layout_blocks=0, pair_blocks=COVISPOSE_BLOCKS),
         batch=(6, 14),
         pairs_per_shot=(1, 1),
+        least_overlap=POSITIVE_OVERLAP,
         negatives=COVISPOSE_NEGATIVES,
     ),
     (Preset.PAPER, Task.ALL): Recipe(
         NetworkConfig(RESNET, LGT_BLOCKS, pair_blocks=COVISPOSE_BLOCKS),
         batch=(6, 14),
         pairs_per_shot=(1, 1),
+        least_overlap=POSITIVE_OVERLAP,
         negatives=COVISPOSE_NEGATIVES,
         augmentation=HORIZON_NET,
     ),
