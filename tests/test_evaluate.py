@@ -25,9 +25,12 @@ def test_layouts(home):
 
 def test_poses_within_rooms_and_through_doors(home):
     tables = figures("pose", "--data", home)
-    for place in "within a room", "through doors":
-        assert tables["pose_ransac"][place]["translation_m_median"] < 0.1
-        assert tables["pose_direct"][place]["rotation_deg_median"] < 2.5
+    ransac = tables["pose_ransac"]
+    within, through = ransac["within a room"]["pairs"], ransac["through doors"]["pairs"]
+    assert within > through > 0
+    assert within + through == ransac["all"]["pairs"]
+    assert ransac["all"]["translation_m_median"] < 0.05
+    assert tables["pose_direct"]["all"]["rotation_deg_median"] < 1
     assert tables["confidence"]["all"]["precision"] > 0.8
     assert tables["confidence"]["all"]["recall"] > 0.8
 
