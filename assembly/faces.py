@@ -71,6 +71,14 @@ class Face:
             [self.spans.min(), self.spans.max()], self.along
         )
 
+    @property
+    def is_slanted(self) -> bool:
+        return _is_slanted(self.bearing)
+
+    def opposes(self, other: "Face") -> bool:
+        """Whether it looks exactly the other way."""
+        return abs(math.remainder(self.bearing - other.bearing - math.pi, math.tau)) < 1e-9
+
     def line(self, extension: float = 0.0) -> LineString:
         return LineString(self.ends + np.outer([-extension, extension], self.along))
 
@@ -91,7 +99,7 @@ def thickness_behind(face: Face, ends: Floats, faces: Iterable[Face]) -> float:
     backs = [
         other
         for other in faces
-        if _opposed(face, other)
+        if face.opposes(other)
         and 0 < face.offset + other.offset < MAX_REVEAL
         and other.overlap(ends) > -0.1
     ]
@@ -114,10 +122,6 @@ def merge_segments(segments: Iterable[Segment]) -> list[Face]:
 
 def _is_slanted(bearing: float) -> bool:
     return abs(math.remainder(bearing, QUARTER_TURN)) > 1e-9
-
-
-def _opposed(one: Face, other: Face) -> bool:
-    return abs(math.remainder(one.bearing - other.bearing - math.pi, math.tau)) < 1e-9
 
 
 def _misfit(face: Face, segment: Segment) -> float:
@@ -153,7 +157,7 @@ def _thickened(faces: list[Face]) -> list[Face]:
     walls = [
         (i, j)
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
-        if _opposed(one, other)
+        if one.opposes(other)
         and abs(one.offset + other.offset)
         < MAX_CROSSING + min(MAX_CROSSING, one.error + other.error)
         and max(one.overlap(segment.ends) for segment in other.segments) > 0.2

@@ -9,6 +9,7 @@ from floorplan.assembly.outlines import room_outlines, walls_around
 from floorplan.assembly.partitions import close_beside_doors, door_slabs
 from floorplan.assembly.rooms import describe_room
 from floorplan.assembly.segments import find_segments
+from floorplan.assembly.stairs import find_stairs
 from floorplan.assembly.views import View
 from floorplan.plan import Camera, Floor
 
@@ -31,11 +32,12 @@ def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | 
         name=name,
         joined=joined,
         cameras=tuple(
-            Camera(file, view.floor_from_camera, view.height)
+            Camera(file, view.floor_from_camera, view.height, view.confidence)
             for file, view in views_by_file.items()
         ),
         rooms=tuple(describe_room(outline, views) for outline in outlines),
         walls=walls,
         doors=tuple(doors),
         windows=tuple(windows),
+        stairs=tuple(find_stairs(outlines, views)),
     )

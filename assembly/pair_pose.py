@@ -35,6 +35,7 @@ USUAL_SKEW = 0.1  # radians between the two rooms' walls; nine true pairs in ten
 MAX_SKEW = 0.2  # up to here the rooms are taken to be square to each other
 SQUARE_ERROR = 0.01  # radians, of a heading from the walls' directions
 SKEW_SUPPORT = 30  # inliers that fix a heading better than that rule does
+DIRECT_ERROR = 0.04  # of the direct pose, as a share of its length
 MAX_ODDS = 7.0  # the network is overconfident: higher log-odds mean no more
 
 
@@ -44,11 +45,17 @@ class PairPose:
     b: int
     a_from_b: Pose
     information: Floats  # [3, 3], over `Pose.vector`
-    score: float  # evidence for the pose, from 0 to MAX_ODDS
+    score: float  # evidence for the pose, from 0 to about MAX_ODDS
+
+    @property
+    def vagueness(self) -> float:
+        """The deviation of its position, in the direction that is least sure."""
+        variance = np.linalg.eigvalsh(np.linalg.inv(self.information)[:2, :2])[-1]
+        return min(math.sqrt(variance), DIRECT_ERROR * math.hypot(self.a_from_b.x, self.a_from_b.y))
 
 
 @dataclass(frozen=True, eq=False)
-class _Points:
+class WallPoints:
     """Wall points as one camera sees them."""
 
     at: Floats  # [n, 2]
@@ -78,15 +85,10 @@ def solve_pair(match: PairMatch, square: float | None) -> PairPose | None:
     `square` is a heading of `a_from_b` that makes the two rooms' main walls parallel. Without it
     the matches alone decide.
     """
-    there, back = match.from_a, match.from_b
-    weight = np.concatenate([side.covisibility * side.certainty for side in (there, back)])
-    kept = weight > MIN_WEIGHT
-    if kept.sum() < MIN_MATCHES:
+    in_a, in_b, weight = matched_points(match)
+    if len(weight) < MIN_MATCHES:
         return None
-    own = column_bearings(len(there.match))
-    in_a = _wall_points(there.floor_line, np.concatenate([own, back.match])[kept])
-    in_b = _wall_points(back.floor_line, np.concatenate([there.match, own])[kept])
-    weight, direct = weight[kept], direct_pose(match)
+    direct = direct_pose(match)
 
     start = _ransac(in_a, in_b, weight, direct)
     a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct)
@@ -111,23 +113,33 @@ def solve_pair(match: PairMatch, square: float | None) -> PairPose | None:
     )
 
 
+def matched_points(match: PairMatch) -> tuple[WallPoints, WallPoints, Floats]:
+    """The same wall points as a and b see them, and the chance [n] that they are the same."""
+    there, back = match.from_a, match.from_b
+    weight = np.concatenate([side.covisibility * side.certainty for side in (there, back)])
+    kept, own = weight > MIN_WEIGHT, column_bearings(len(there.match))
+    in_a = _wall_points(there.floor_line, np.concatenate([own, back.match])[kept])
+    in_b = _wall_points(back.floor_line, np.concatenate([there.match, own])[kept])
+    return in_a, in_b, weight[kept]
+
+
 def _gap(one: Pose, other: Pose) -> tuple[float, float]:
     """The distance and the angle between two poses."""
     turn = abs(math.remainder(one.heading - other.heading, math.tau))
     return math.hypot(one.x - other.x, one.y - other.y), turn
 
 
-def _wall_points(line: Boundary, bearings: Floats) -> _Points:
+def _wall_points(line: Boundary, bearings: Floats) -> WallPoints:
     columns, log_depth = column_bearings(len(line.depth)), np.log(line.depth)
     depth = np.exp(np.interp(bearings, columns, log_depth, period=math.tau))
     spread = np.interp(bearings, columns, line.spread, period=math.tau)
     # Between two columns that step in depth, the point may lie on either wall.
     before = np.searchsorted(columns, wrap(bearings)) - 1
     step = abs(np.roll(log_depth, -1) - log_depth)[before]
-    return _Points(depth[:, None] * direction(bearings), 0.01 + 1.4 * spread + 0.7 * step)
+    return WallPoints(depth[:, None] * direction(bearings), 0.01 + 1.4 * spread + 0.7 * step)
 
 
-def _ransac(in_a: _Points, in_b: _Points, weight: Floats, direct: Pose) -> Pose:
+def _ransac(in_a: WallPoints, in_b: WallPoints, weight: Floats, direct: Pose) -> Pose:
     """The best of the poses that two matches each imply, and the direct one."""
     p, q = in_a.at, in_b.at
     i, j = np.random.default_rng(0).choice(len(p), (2, HYPOTHESES), p=weight / weight.sum())
@@ -146,8 +158,8 @@ def _ransac(in_a: _Points, in_b: _Points, weight: Floats, direct: Pose) -> Pose:
 
 
 def _polish(
-    in_a: _Points,
-    in_b: _Points,
+    in_a: WallPoints,
+    in_b: WallPoints,
     weight: Floats,
     pose: Pose,
     direct: Pose,
@@ -168,7 +180,7 @@ def _polish(
         weighted = (weight / (1 + misfit / 3))[:, None, None] * jacobian.mT @ precision
 
         shift, turn = _gap(pose, direct)
-        deviation = 0.025 + 0.04 * math.hypot(pose.x, pose.y)
+        deviation = 0.025 + DIRECT_ERROR * math.hypot(pose.x, pose.y)
         prior = np.diag(np.array([deviation, deviation, 0.04]) ** -2)
         prior /= 1 + (shift / 0.4) ** 2 + (turn / 0.2) ** 2
         offset = np.append(pose.position - direct.position, wrap(pose.heading - direct.heading))

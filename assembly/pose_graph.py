@@ -1,185 +1,159 @@
-"""Joins cameras into groups that share one frame. Lengths are in camera heights.
+"""Joins cameras into groups, wherever the pairs leave no doubt. Lengths are in camera heights.
 
-Groups merge best first. Each pair between two groups proposes a way to place them. The other pairs
-between them close cycles with it, and those that agree speak for it. Walls that would stand in
-another camera's free space speak against it, as does an overlap that the network did not see.
-A false join is far worse than a missing one, so groups stay apart unless one placing clearly wins.
+Groups merge best first. Each pair between two groups proposes a placing, and one must clearly beat
+its rivals. When nothing more merges, every join is weighed again, now against the whole group. One
+that no longer holds is undone, as is one that blocks a better join. Merging then goes on, and the
+pairs of an undone join may still object, but no longer win.
 """
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
 
 import networkx as nx
 import numpy as np
 
-from floorplan.assembly.axes import QUARTER_TURN, main_axis, room_axis
-from floorplan.assembly.free_space import FreeSpace
-from floorplan.assembly.pair_pose import PairPose, solve_pair
-from floorplan.assembly.refine import pair_errors, refined
-from floorplan.geometry import Bools, Floats, Pose, length_of, turned, wrap
-from floorplan.observations import PairMatch, RoomLayout
+from floorplan.assembly.evidence import MAX_VAGUENESS, Evidence, Placing, support
+from floorplan.assembly.groups import Group
+from floorplan.assembly.pair_pose import PairPose
+from floorplan.assembly.refine import refined
+from floorplan.geometry import Floats
 
-MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
-MIN_EVIDENCE = 0.7  # in the units of `PairPose.score`; with less, most joins are false
-FAINT = 0.3  # taken off every pair, since similar photographs repeat one faint mistake
-MAX_PROPOSALS = 12  # of the strongest pairs between two groups
-CYCLE_TURN = 0.15  # radians by which a cycle may fail to close
-CYCLE_SHIFT, CYCLE_DRIFT = 0.25, 0.12  # and the distance: fixed, plus a share of the pair's length
-RIVAL_SHIFT, RIVAL_TURN = 1.0, 0.5  # more than a poor measurement of the same placing is off by
-# Right placings leave up to 2% of wall points in free space: mirrors, glass, a door since moved.
-USUAL_SEEN_THROUGH, SEEN_THROUGH_COST = 0.02, 20.0
-GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure, outweighs it
-# The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
-MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
-MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
+SURE = 3.0  # evidence by which a placing must beat its rivals; below it, rooms must fit as well
+EVEN_ODDS, TENFOLD = (
+    1.0,
+    1.7,
+)  # evidence at which half of all joins are right; for each 10 times more
 
-Group = dict[int, Pose]  # `world_from_camera` for each of its cameras
+Cameras = frozenset[int]
 
 
 @dataclass(frozen=True, eq=False)
 class _Join:
-    evidence: float
-    # [cameras, 3], with both groups in one frame. None until the join is weighed, which is slow:
-    # till then `evidence` is only the most that it could come to.
-    poses: Floats | None = None
+    margin: float
+    # None until the join is weighed, which is slow: till then `margin` is only an upper bound.
+    placing: Placing | None = None
 
 
-def place_cameras(layouts: Sequence[RoomLayout], matches: Iterable[PairMatch]) -> list[Group]:
-    """Every camera in one group, the largest group first, each with its walls along x and y."""
-    pairs, overlap = [], np.zeros((len(layouts), len(layouts)))
-    axes = [room_axis(layout.room) for layout in layouts]
-    for match in matches:
-        overlap[match.a, match.b] = overlap[match.b, match.a] = match.overlap
-        square = axes[match.a] - axes[match.b]
-        if match.overlap >= MIN_OVERLAP and (pair := solve_pair(match, square)):
-            pairs.append(pair)
-    return join_pairs(layouts, pairs, overlap)
-
-
-def join_pairs(
-    layouts: Sequence[RoomLayout], pairs: Iterable[PairPose], overlap: Floats
-) -> list[Group]:
-    """`overlap` [cameras, cameras] is the log-odds that two panoramas see the same walls."""
-    solver = _Solver(layouts, pairs, overlap)
+def join_sure(evidence: Evidence) -> list[Group]:
+    """Every camera in one group, the largest group first."""
+    solver = _Solver(evidence)
     solver.merge_all()
-    groups = sorted(map(sorted, solver.groups.nodes), key=lambda group: (-len(group), group))
-    return [solver.squared(group) for group in groups]
+    while solver.undo_weakest():
+        solver.merge_all()
+    return sorted(map(solver.finished, solver.groups), key=lambda group: group.rank)
 
 
 class _Solver:
-    def __init__(
-        self, layouts: Sequence[RoomLayout], pairs: Iterable[PairPose], overlap: Floats
-    ) -> None:
-        self.free_space, self.denial = FreeSpace(layouts), (-overlap).clip(0, MAX_DENIAL)
-        self.axes = np.array([room_axis(layout.room) for layout in layouts])
-        self.poses: Floats = np.zeros((len(layouts), 3))  # each in the frame of its group
-
-        self.cameras: nx.Graph[int] = nx.empty_graph(len(layouts))
-        self.cameras.add_edges_from((pair.a, pair.b, {"pair": pair}) for pair in pairs)
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.poses: Floats = np.zeros((len(evidence.layouts), 3))  # each in its group's frame
+        self.joined: list[Cameras] = []  # the smaller side of each merge
+        self.undone: set[PairPose] = set()
+        self.margins: dict[Cameras, float] = {}  # of each branch against the rest of its group
         # Groups, with the best way to join each two that have a pair between them.
-        self.groups: nx.Graph[frozenset[int]] = nx.Graph()
-        self.groups.add_nodes_from(frozenset([camera]) for camera in self.cameras)
-        for a, b in self.cameras.edges:
-            self._propose(frozenset([a]), frozenset([b]))
+        self.groups: nx.Graph[Cameras] = nx.Graph()
+        for camera in evidence.cameras:
+            self._add(frozenset([camera]))
 
     def merge_all(self) -> None:
         """Until no join is sure enough."""
         while joins := [(a, b, edge["join"]) for a, b, edge in self.groups.edges.data()]:
-            first, second, join = max(joins, key=lambda edge: edge[2].evidence)
-            if join.evidence < MIN_EVIDENCE:
+            first, second, join = max(joins, key=lambda edge: edge[2].margin)
+            if join.margin < SURE:
                 break
-            if join.poses is None:
-                self._weigh(first, second)
+            if join.placing is None:
+                self.groups.add_edge(first, second, join=self._weighed(first, second))
             else:
-                self._merge(first, second, join.poses)
+                members = list(first | second)
+                self.poses[members] = join.placing.poses[members]
+                self.joined.append(min(first, second, key=len))
+                self.groups.remove_nodes_from([first, second])
+                self._add(first | second)
 
-    def _merge(self, first: frozenset[int], second: frozenset[int], poses: Floats) -> None:
-        merged, members = first | second, sorted(first | second)
-        self.poses[members] = poses[members]
-        within = self._pairs_between(merged, merged)
-        agreeing = list(compress(within, _close_cycles(within, self.poses)))
-        self.poses = refined(members, agreeing, self.poses, self.axes)
+    def undo_weakest(self) -> bool:
+        """Cuts off one branch that was joined by mistake, if there is any."""
+        cuts = [cut for group in self.groups for cut in self._cuts(group)]
+        self.margins = {frozenset(cut.second): self._margin(cut) for cut in cuts}
+        cuts.sort(key=lambda cut: self.margins[frozenset(cut.second)])
+        cut = next(filter(self._is_mistaken, cuts), None)
+        if cut is None:
+            return False
+        # Each undoing spends a pair, and each merge needs an unspent one, so the two cannot cycle.
+        spent = set(cut.agreeing) - self.undone
+        self.undone.update(spent or self.evidence.pairs_between(cut.first, cut.second))
+        self.groups.remove_node(frozenset(cut.first + cut.second))
+        for side in cut.first, cut.second:
+            for part in nx.connected_components(self._links(side)):
+                self._add(frozenset(part))
+        return True
 
-        neighbours = nx.node_boundary(self.groups, [first, second])
-        self.groups.remove_nodes_from([first, second])
-        self.groups.add_node(merged)
-        for other in sorted(neighbours, key=min):
-            self._propose(merged, other)
+    def finished(self, group: Cameras) -> Group:
+        cameras = sorted(group)
+        confidence = dict.fromkeys(cameras, 1.0)
+        for branch, margin in self.margins.items():
+            for camera in branch & group:
+                confidence[camera] /= 1 + math.exp((EVEN_ODDS - margin) * math.log(10) / TENFOLD)
+        links = self.evidence.agreeing(cameras, cameras, self.poses)
+        return Group.squared(self.poses, self.evidence.axes, links, confidence)
 
-    def squared(self, group: list[int]) -> Group:
-        """The group's poses, about its first camera and with its main walls along x and y."""
-        axis = main_axis(self.axes[group] + self.poses[group, 2], np.ones(len(group)))
-        width, depth = np.ptp(turned(self.poses[group, :2], -axis), axis=0)
-        axis += QUARTER_TURN * (depth > width)  # screens are wider than tall
-        world_from_group = Pose(heading=-axis) @ Pose(*-self.poses[group[0], :2])
-        return {camera: world_from_group @ Pose(*self.poses[camera]) for camera in group}
+    def _is_mistaken(self, cut: Placing) -> bool:
+        """Whether the branch no longer holds, or stands in the way of a join that is far surer."""
+        margin, group = self.margins[frozenset(cut.second)], frozenset(cut.first + cut.second)
+        if margin < SURE / 2:
+            return True
+        for other, edge in self.groups[group].items():
+            blocked = edge["join"].placing
+            if blocked and blocked.support > margin + SURE > blocked.evidence:
+                without = self.evidence.weigh(cut.first, sorted(other), blocked.poses)
+                if without.evidence > margin + SURE:
+                    return True
+        return False
 
-    def _pairs_between(self, first: frozenset[int], second: frozenset[int]) -> list[PairPose]:
-        edges = nx.edge_boundary(self.cameras, first, second)
-        return sorted(
-            (self.cameras.edges[edge]["pair"] for edge in edges), key=lambda pair: -pair.score
-        )
+    def _add(self, group: Cameras) -> None:
+        cameras = sorted(group)
+        if links := self.evidence.agreeing(cameras, cameras, self.poses):
+            self.poses = refined(cameras, links, self.poses, self.evidence.axes)
+        beside = nx.node_boundary(self.evidence.cameras, group)
+        others = [
+            other
+            for other in self.groups
+            if other & beside and self.evidence.may_join(group, other)
+        ]
+        self.groups.add_node(group)
+        for other in others:
+            scores = np.array([pair.score for pair in self.evidence.pairs_between(group, other)])
+            self.groups.add_edge(group, other, join=_Join(support(scores, shared=1.0)))
 
-    def _propose(self, first: frozenset[int], second: frozenset[int]) -> None:
-        scores = np.array([pair.score for pair in self._pairs_between(first, second)])
-        self.groups.add_edge(first, second, join=_Join(_support(scores, shared=1.0)))
+    def _placings(self, first: list[int], second: list[int]) -> list[Placing]:
+        proposals = self.evidence.proposals(first, second, self.poses)
+        return [self.evidence.weigh(first, second, poses) for poses in proposals]
 
-    def _weigh(self, first: frozenset[int], second: frozenset[int]) -> None:
-        pairs = self._pairs_between(first, second)
-        tried = np.zeros(len(pairs), bool)
-        placings = []
-        for number, pair in enumerate(pairs[:MAX_PROPOSALS]):
-            if tried[number]:
-                continue
-            poses = self._placed_by(pair, first if pair.b in first else second)
-            agree = _close_cycles(pairs, poses)
-            tried |= agree
-            evidence = self._evidence(sorted(first), sorted(second), compress(pairs, agree), poses)
-            placings.append((evidence, poses))
-        most, best = max(placings, key=lambda placing: placing[0])
-        rivals = [evidence for evidence, poses in placings if _differ(poses, best, pairs[0])]
-        self.groups.add_edge(first, second, join=_Join(most - max([0, *rivals]), best))
+    def _weighed(self, one: Cameras, other: Cameras) -> _Join:
+        second, first = sorted((sorted(one), sorted(other)), key=len)
+        placings = self._placings(first, second)
+        best = max(placings, key=lambda placing: placing.evidence)
+        allowed = best.vagueness < MAX_VAGUENESS and not self.undone.issuperset(best.agreeing)
+        return _Join(self._margin(best, placings) if allowed else 0, best)
 
-    def _placed_by(self, pair: PairPose, moved: frozenset[int]) -> Floats:
-        """All poses, with the group of the pair's b brought into the frame of its a."""
-        poses = self.poses.copy()
-        fixed_from_moved = Pose(*poses[pair.a]) @ pair.a_from_b @ Pose(*poses[pair.b]).inverse()
-        members = list(moved)
-        poses[members, :2] = fixed_from_moved.apply(poses[members, :2])
-        poses[members, 2] += fixed_from_moved.heading
-        return poses
+    def _margin(self, placing: Placing, others: list[Placing] | None = None) -> float:
+        others = others or self._placings(placing.first, placing.second)
+        rivals = [other.evidence for other in others if other.differs_from(placing)]
+        return placing.evidence - max([0, *rivals])
 
-    def _evidence(
-        self, first: list[int], second: list[int], agreeing: Iterable[PairPose], poses: Floats
-    ) -> float:
-        """What speaks for one placing of two groups, less what speaks against it."""
-        scores = np.zeros((len(first), len(second)))
-        for pair in agreeing:
-            one, other = (pair.a, pair.b) if pair.a in first else (pair.b, pair.a)
-            scores[first.index(one), second.index(other)] = pair.score
-        comparison = self.free_space.compare(first, second, poses)
-        excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
-        conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
-        plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
-        denied = plain * (1 + comparison.shared) * self.denial[np.ix_(first, second)]
-        return _support(scores, comparison.shared) - float((conflict + denied).sum())
+    def _cuts(self, group: Cameras) -> Iterator[Placing]:
+        """The group as it lies, parted at each of its joins: the bulk, and what hangs on there."""
+        links = self._links(sorted(group))
+        branches = {
+            group - max(nx.connected_components(links.subgraph(group - side)), key=len)
+            for side in self.joined
+            if side < group
+        }
+        for branch in sorted(map(sorted, branches)):
+            yield self.evidence.weigh(sorted(group.difference(branch)), branch, self.poses)
 
-
-def _support(scores: Floats, shared: Floats | float) -> float:
-    """Of agreeing pairs, each backed up by the share of its walls that coincide."""
-    return float((scores * (1 + shared) - FAINT).clip(0).sum())
-
-
-def _differ(one: Floats, other: Floats, pair: PairPose) -> bool:
-    """Whether two sets of poses are different placings, and not two measurements of one."""
-    gap = (pair_errors([pair], one) - pair_errors([pair], other))[0]
-    return bool(length_of(gap[:2]) > RIVAL_SHIFT or abs(wrap(gap[2])) > RIVAL_TURN)
-
-
-def _close_cycles(pairs: Sequence[PairPose], poses: Floats) -> Bools:
-    """Which pairs agree with the poses that other pairs have led to."""
-    errors = pair_errors(pairs, poses)
-    lengths = length_of(np.array([pair.a_from_b.position for pair in pairs]))
-    near = length_of(errors[:, :2]) < CYCLE_SHIFT + CYCLE_DRIFT * lengths
-    return near & (abs(errors[:, 2]) < CYCLE_TURN)
+    def _links(self, cameras: list[int]) -> "nx.Graph[int]":
+        links: nx.Graph[int] = nx.empty_graph(cameras)
+        agreeing = self.evidence.agreeing(cameras, cameras, self.poses)
+        links.add_edges_from((pair.a, pair.b) for pair in agreeing)
+        return links

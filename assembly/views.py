@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-from scipy import ndimage
-
-from floorplan.geometry import Floats, Ints, Pose, bearing_of, column_at, column_bearings, direction
+from floorplan.geometry import (
+    Floats,
+    Ints,
+    Pose,
+    bearing_of,
+    column_at,
+    column_bearings,
+    direction,
+    runs_around,
+)
 from floorplan.observations import Role, RoomLayout
 
 MAX_RANGE = 20.0  # metres; a floor line farther off is within two rows of the horizon
@@ -20,7 +26,8 @@ BLIND_DOORWAY = 0.4  # of its chance is kept: too little alone, enough to back a
 class View:
     layout: RoomLayout
     floor_from_camera: Pose
-    height: float
+    height: float  # the metres in one of the layout's lengths
+    confidence: float = 1.0  # that it is placed rightly
 
     @cached_property
     def position(self) -> Floats:
@@ -51,12 +58,10 @@ class View:
         """[columns]. A doorway through which nothing is seen is more likely a wardrobe's front."""
         doorway = self.layout.chance_of(Role.DOORWAY)
         if self.layout.far:
-            runs, _ = ndimage.label(doorway > 0.5)
-            if runs[0] and runs[-1]:  # one run, across the picture's seam
-                runs[runs == runs[-1]] = runs[0]
             beyond = (self.layout.far.depth - self.layout.room.depth) * self.height
-            blind = (runs > 0) & ~np.isin(runs, runs[beyond > SEEN_THROUGH])
-            doorway = np.where(blind, BLIND_DOORWAY * doorway, doorway)
+            for run in runs_around(doorway > 0.5):
+                if beyond[run].max() <= SEEN_THROUGH:
+                    doorway[run] *= BLIND_DOORWAY
         return doorway + self.layout.chance_of(Role.CLOSED_DOOR)
 
     def columns_of(self, points: Floats) -> Ints:

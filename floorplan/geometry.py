@@ -62,6 +62,13 @@ def column_at(bearing: Floats, count: int) -> Ints:
     return np.floor((bearing / math.tau + 0.5) * count).astype(int) % count
 
 
+def runs_around(marked: Bools) -> list[Ints]:
+    """The stretches of marked columns, each in order, across the picture's seam too."""
+    ring = np.roll(np.arange(len(marked)), -int(marked.argmin()))
+    pieces = np.split(ring, np.flatnonzero(np.diff(marked[ring])) + 1)
+    return [piece for piece in pieces if marked[piece[0]]]
+
+
 @dataclass(frozen=True)
 class Pose:
     """A rigid motion of the plane, named by both frames: `world_from_a @ a_from_b`."""

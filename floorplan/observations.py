@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from floorplan.geometry import Floats, column_bearings, direction
+from floorplan.geometry import Floats, Pixels, column_bearings, direction
 
 # The layout network's classes of room, in its order. "empty" is an unfurnished room of any use.
 ROOM_KINDS = (
@@ -14,6 +14,7 @@ ROOM_KINDS = (
     "dining", "office", "laundry", "garage", "stairs", "empty",
 )  # fmt: skip
 POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
+MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
 
 
 class Role(IntEnum):
@@ -23,6 +24,14 @@ class Role(IntEnum):
     WINDOW = 1
     CLOSED_DOOR = 2
     DOORWAY = 3
+
+
+class Footing(IntEnum):
+    """Where a camera stands. Only on a floor does it show a room."""
+
+    FLOOR = 0
+    STAIRS = 1
+    OUTDOORS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +46,17 @@ class Boundary:
         """[columns, 2], in the camera's frame."""
         return self.depth[:, None] * direction(column_bearings(len(self.depth)))
 
+    def scaled(self, factor: float) -> "Boundary":
+        return Boundary(self.depth * factor, self.spread)
+
+
+@dataclass(frozen=True, eq=False)
+class FloorMarks:
+    """The chance of something at points of the floor, on rings around a camera."""
+
+    ranges: Floats  # [rings], from far to near
+    chance: Floats  # [rings, columns]
+
 
 @dataclass(frozen=True, eq=False)
 class RoomLayout:
@@ -48,6 +68,17 @@ class RoomLayout:
     roles: Floats | None = None  # [columns, len(Role)], probabilities
     kinds: Floats | None = None  # [len(ROOM_KINDS)], probabilities
     camera_height: float | None = None  # metres, estimated
+    footings: Floats | None = None  # [len(Footing)], probabilities
+    stairs: FloorMarks | None = None
+    door_tops: tuple[float, ...] = ()  # from the floor to the top of each door's casing
+    thumbnail: Pixels | None = None  # the panorama, for `assembly.likeness`
+
+    @property
+    def footing(self) -> Footing:
+        """To leave a room out costs a join, so that takes more than even odds."""
+        if self.footings is None or self.footings[Footing.FLOOR] > 1 - MIN_OFF_FLOOR:
+            return Footing.FLOOR
+        return Footing(int(self.footings.argmax()))
 
     @property
     def sight(self) -> Boundary:

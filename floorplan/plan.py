@@ -15,6 +15,7 @@ class Camera:
     file: str  # relative to the tour, with forward slashes
     floor_from_camera: Pose
     height: float
+    confidence: float = 1.0  # the probability that it is joined rightly to the bulk of its floor
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Room:
     name: str
     outline: Polygon  # its walls' inner faces; holes are what stands free inside it
     ceiling: float
+    confidence: float = 1.0  # that of its surest camera, times the share of its outline seen well
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,9 @@ class Floor:
     walls: MultiPolygon  # unbroken: doors and windows lie in them
     doors: tuple[Opening, ...]
     windows: tuple[Opening, ...]
+    stairs: tuple[Polygon, ...] = ()  # the floor that flights take up, whether they rise or fall
+    apart_because: str | None = None  # for such a group
+    advice: tuple[str, ...] = ()  # what to shoot, to join it or to make a weak join sure
 
     @property
     def area(self) -> float:
@@ -75,13 +80,18 @@ class Unplaced:
 
 @dataclass(frozen=True)
 class Scale:
-    """Every length in a plan is proportional to the camera's height."""
+    """Every length in a plan is proportional to the camera's usual height."""
 
     camera_height: float
     source: Literal["given", "estimated"]
+    uncertainty: float | None = None  # of an estimate: one standard deviation, as a share of it
+    cues: tuple[str, ...] = ()  # that an estimate rests on
 
     def describe(self, units: Units) -> str:
-        return f"from the {self.source} camera height, {units.length(self.camera_height)}"
+        text = f"from the {self.source} camera height, {units.length(self.camera_height)}"
+        if self.uncertainty is None:
+            return text
+        return f"{text} ±{self.uncertainty:.0%} ({', '.join(self.cues)})"
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ TITLES = {
     "pose_ransac": "RANSAC pose, by true co-visibility",
     "confidence": "The co-visibility score as a confidence, at 10% overlap",
     "plan": "Floors",
+    "sparse": "Random tours of 8 to 12 panoramas",
+    "strangers": "With one panorama of another home",
     "doors": "Doors",
 }
 COUNT, SHARE, FINE, COARSE = ".4g", ".1%", ".3f", ".2f"
@@ -49,6 +51,7 @@ COLUMNS = {  # each figure's heading and format
     "cameras": ("cameras", COUNT),
     "right": ("right", FINE),
     "wrong": ("wrong", COUNT),
+    "wrong_tours": ("tours with a\nwrong camera", "d"),
     "position_m": ("position\nm", FINE),
     "heading_deg": ("heading\n°", COARSE),
     "scale_pct": ("scale\n%", COARSE),

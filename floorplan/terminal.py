@@ -53,6 +53,9 @@ def print_summary(plan: "FloorPlan", units: Units, files: Sequence[Path]) -> Non
         else:
             names = _listed([camera.file for camera in floor.cameras])
             say(f"{floor.name}:", f"{contents}, drawn apart ({names})", "yellow")
+            say("  Why:", f"{floor.apart_because}.")
+        for advice in floor.advice:
+            say("  To be sure of it:" if floor.joined else "  To mend it:", f"{advice}.")
     placed = sum(len(floor.cameras) for floor in plan.floors if floor.joined)
     total = sum(len(floor.cameras) for floor in plan.floors) + len(plan.unplaced)
     say("Panoramas placed:", f"{placed} of {total}")

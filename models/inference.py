@@ -59,7 +59,9 @@ class Predictor:
 
     def match_all(self, tour: Sequence[Encoded]) -> Iterator[PairMatch]:
         """Every pair of the tour."""
-        indices = list(combinations(range(len(tour)), 2))
+        return self.match(tour, list(combinations(range(len(tour)), 2)))
+
+    def match(self, tour: Sequence[Encoded], indices: list[tuple[int, int]]) -> Iterator[PairMatch]:
         size = CPU_PAIR_BATCH if self.device.type == "cpu" else GPU_PAIR_BATCH
         batches = [indices[start : start + size] for start in range(0, len(indices), size)]
         for matches in self.map(lambda batch: self._match(tour, batch), batches):

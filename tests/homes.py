@@ -16,6 +16,7 @@ from floorplan.assembly.views import View
 from floorplan.geometry import Pose, bearing_of, column_at, column_bearings, direction, length_of
 from floorplan.observations import ROOM_KINDS, Boundary, Correspondence, PairMatch, Role, RoomLayout
 from floorplan.shapes import sides_of
+from floorplan.tour import ObservedTour
 
 HEIGHT, CEILING = 1.5, 2.5
 SCREEN = box(2.6, 1.5, 2.72, 3.2)
@@ -93,6 +94,14 @@ def match(a, b, cameras=CAMERAS):
 
 def all_matches(cameras=CAMERAS):
     return [match(a, b, cameras) for a, b in combinations(range(len(cameras)), 2)]
+
+
+def observed(layouts, matches):
+    overlap = np.zeros((len(layouts), len(layouts)))
+    for each in matches:
+        overlap[each.a, each.b] = overlap[each.b, each.a] = each.overlap
+    files = [f"{number}.jpg" for number in range(len(layouts))]
+    return ObservedTour(files, layouts, overlap, [m for m in matches if m.overlap > 0], [])
 
 
 def fused(cameras=CAMERAS, layouts=None):

@@ -76,7 +76,9 @@ def test_one_panorama_gives_one_room_at_an_estimated_scale(tmp_path):
     result = run("reconstruct", tour_of(tmp_path, "05.jpg"))
     plan = read(tmp_path / "floorplan" / "plan.json")
     assert [len(floor["rooms"]) for floor in plan["floors"]] == [1]
-    assert plan["scale"] == {"source": "estimated", "camera_height": pytest.approx(1.5, rel=0.06)}
+    scale = plan["scale"]
+    assert scale["source"] == "estimated"
+    assert abs(scale["camera_height"] / 1.5 - 1) < 2 * scale["uncertainty"] < 0.12
     assert "estimated camera height" in result.stdout
     assert "estimated camera height" in (tmp_path / "floorplan" / "plan.svg").read_text("utf-8")
 

@@ -61,10 +61,15 @@ def test_json_has_the_promised_fields(plan):
     document = json.loads(plan_json(plan))
     [floor] = document["floors"]
     assert document["format"] == 1
-    assert document["scale"] == {"camera_height": 1.5, "source": "given"}
+    assert document["scale"] == {
+        "camera_height": 1.5,
+        "source": "given",
+        "uncertainty": None,
+        "cues": [],
+    }
     assert document["unplaced"] == [{"file": "garden.jpg", "reason": "blank"}]
     camera = {"file": "2.jpg", "position": [3.6, 4.0], "heading": 296.97, "height": 1.5}
-    assert floor["cameras"][2] == camera
+    assert floor["cameras"][2] == camera | {"confidence": 1}
     living = floor["rooms"][0]
     assert iou(Polygon(living["polygon"], living["holes"]), LIVING) > 0.99
     assert living["area"] == pytest.approx(LIVING.area, rel=0.005)
@@ -151,7 +156,7 @@ def test_a_failed_write_leaves_earlier_results_whole(tmp_path):
 
 
 def test_assembly_and_exporters_do_without_torch(pytestconfig):
-    modules = "app assembly.fusion assembly.pose_graph export.mesh export.overlay export.svg"
+    modules = "app pipeline export.mesh export.overlay export.svg"
     imports = ", ".join(f"floorplan.{module}" for module in modules.split())
     code = f"import sys, {imports}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=pytestconfig.rootpath).returncode == 0

@@ -146,6 +146,12 @@ def test_a_plan_with_a_wrong_camera_and_a_missing_room():
     assert row["plan_iou"] == pytest.approx(homes.LIVING.area / whole, 1e-4)
 
 
+def test_another_floors_camera_is_wrong_only_in_this_floors_frame():
+    truth, other = survey(homes.CAMERAS[:4]), replace(survey(), cameras=survey().cameras[4:])
+    assert score_plan([survey()], truth)["wrong"] == 1
+    assert score_plan([truth, other], truth)["wrong"] == 0
+
+
 def test_a_mirrored_plan_does_not_fit():
     mirrored = survey([Pose(-p.x, p.y, -p.heading) for p in homes.CAMERAS])
     assert score_plan([mirrored], survey())["right"] <= 0.4

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from floorplan.assembly.pair_pose import direct_pose, solve_pair
-from floorplan.assembly.pose_graph import place_cameras
-from tests.homes import CAMERAS, HEIGHT, assert_close, layout_at, match
+from tests.homes import CAMERAS, HEIGHT, assert_close, match
 
 
 def truth(a, b):
@@ -44,6 +43,3 @@ def test_no_pose_without_overlap():
     pair = match(1, 2)
     blind = replace(pair.from_a, covisibility=np.zeros(128))
     assert solve_pair(replace(pair, from_a=blind, from_b=blind), 0.0) is None
-    layouts = [layout_at(pose) for pose in CAMERAS[:2]]
-    for overlap, groups in (6.0, 1), (-3.0, 2):
-        assert len(place_cameras(layouts, [replace(match(0, 1), overlap=overlap)])) == groups

@@ -90,28 +90,34 @@ def plan(
     estimate_scale: Annotated[
         bool, typer.Option("--estimate-scale", help="Withhold the true camera height.")
     ] = False,
+    sparse: Annotated[
+        int, typer.Option(min=0, help="Also score this many random tours of 8 to 12 panoramas.")
+    ] = 0,
+    strangers: Annotated[
+        Path | None, typer.Option(help="Also add each panorama of this other home, one at a time.")
+    ] = None,
     weights: WeightsOption = None,
     homes: HomesOption = 2,
     seed: SeedOption = 0,
     device: DeviceOption = Device.AUTO,
     as_json: JsonOption = False,
 ) -> None:
-    """Whole floors, as `reconstruct` draws them: cameras, rooms, doors and windows."""
+    """Whole homes, as `reconstruct` draws them: cameras, rooms, doors and windows."""
     from floorplan.datasets.folders import open_zind
     from floorplan.datasets.surveys import TRUTH, TRUTH_FORM, read_surveys
-    from floorplan.evaluation.runs import evaluate_plans, zind_surveys
+    from floorplan.evaluation.homes import Trials, evaluate_homes, zind_homes
+    from floorplan.photos import find_photos
 
     with errors_as_one_line():
+        trials = Trials(estimate_scale, sparse, seed, find_photos(strangers) if strangers else {})
         predictor = load_predictor(weights, device)
         if data and (data / TRUTH).exists():
             with progress_bars() as track:
-                floors = read_surveys(data)
-                surveys = track(floors, "Floors", len(floors))
-                tables = evaluate_plans(surveys, predictor, estimate_scale)
+                tables = evaluate_homes(track([read_surveys(data)], "Homes", 1), predictor, trials)
             return print_report(tables, {}, "", as_json)
         with _folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, other_form=TRUTH_FORM)
-            tables = evaluate_plans(zind_surveys(dataset, track), predictor, estimate_scale)
+            tables = evaluate_homes(zind_homes(dataset, track), predictor, trials)
         print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
 
 

@@ -50,13 +50,15 @@ class _Fit:
 def score_plan(floors: Sequence[Survey], truth: Survey) -> Row:
     """The found floor that places most cameras right is the one compared."""
     row: Row = dict.fromkeys(FIGURES) | {"cameras": len(truth.cameras), "right": 0.0, "wrong": 0}
-    fits = [_align(floor, truth) for floor in floors]
+    files = {camera.file for camera in truth.cameras}
+    fits = [_align(f, truth) for f in floors if any(c.file in files for c in f.cameras)]
     if not fits:
         return row
     fit = max(fits, key=lambda fit: fit.right.sum())
+    strangers = len(fit.floor.cameras) - len(fit.right)  # from another floor
     row |= {
         "right": fit.right.sum() / len(truth.cameras),
-        "wrong": sum(int((~each.right).sum()) for each in fits),
+        "wrong": sum(int((~each.right).sum()) for each in fits) + strangers,
         "position_m": summary(fit.metres[fit.right], median),
         "heading_deg": summary(fit.degrees[fit.right], median),
         "scale_pct": 100 / abs(fit.a) - 100,
@@ -77,8 +79,9 @@ def plan_tables(rows: dict[str, Row]) -> Tables:
 
 def _align(floor: Survey, truth: Survey) -> _Fit:
     true_poses = {camera.file: camera.floor_from_camera.vector for camera in truth.cameras}
-    found = np.array([camera.floor_from_camera.vector for camera in floor.cameras])
-    true = np.array([true_poses[camera.file] for camera in floor.cameras])
+    cameras = [camera for camera in floor.cameras if camera.file in true_poses]
+    found = np.array([camera.floor_from_camera.vector for camera in cameras])
+    true = np.array([true_poses[camera.file] for camera in cameras])
     ours, theirs = _complex(found[:, :2]), _complex(true[:, :2])
     turns = np.exp(1j * (found[:, 2] - true[:, 2]))
 

@@ -1,19 +1,15 @@
 """Runs the networks over a dataset, one floor at a time, and scores what they find."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
 
 from shapely.affinity import scale
 
-from floorplan import pipeline
 from floorplan.datasets.door_crops import DoorJudge
 from floorplan.datasets.door_sets import FOLDERS, read_crops
-from floorplan.datasets.surveys import Survey, zind_survey
-from floorplan.datasets.tours import MALFORMED, Dataset, Tour, fault_of
+from floorplan.datasets.tours import Dataset, Tour
 from floorplan.datasets.zind_tours import Zind
 from floorplan.evaluation.layout import Prism, layout_tables, score_layout
-from floorplan.evaluation.plan import plan_tables, score_plan
 from floorplan.evaluation.pose import pose_tables, score_pair
 from floorplan.evaluation.tables import Row, Tables, share
 from floorplan.models.inference import Encoded, Predictor
@@ -51,38 +47,6 @@ def evaluate_pose(dataset: Zind, predictor: Predictor, track: Track) -> Tables:
             scores.append(score_pair(match, tour.shots[a], tour.shots[b], tour.overlap[a, b]))
     dataset.require(len(scores))
     return pose_tables(scores)
-
-
-def evaluate_plans(
-    floors: Iterable[tuple[Survey, dict[str, Path]]], predictor: Predictor, estimate_scale: bool
-) -> Tables:
-    """Each floor is reconstructed from its own photographs alone."""
-    rows = {}
-    for truth, photos in floors:
-        height = None if estimate_scale else median(camera.height for camera in truth.cameras)
-        try:
-            found = pipeline.reconstruct(photos, predictor, height).floors
-        except pipeline.NothingUsable:
-            found = ()
-        rows[truth.name] = score_plan([Survey.of(floor) for floor in found], truth)
-    return plan_tables(rows)
-
-
-def zind_surveys(dataset: Zind, track: Track) -> Iterator[tuple[Survey, dict[str, Path]]]:
-    count = 0
-    for home in track(dataset.homes, "Homes", len(dataset.homes)):
-        for storey in dataset.storeys(home):
-            if not storey.metric:
-                dataset.skipped[storey.name] = "it has no scale"
-                continue
-            try:
-                survey = zind_survey(storey)
-            except MALFORMED as error:
-                dataset.skipped[storey.name] = fault_of(error)
-                continue
-            count += 1
-            yield survey
-    dataset.require(count)
 
 
 def evaluate_doors(folder: Path, judge: DoorJudge, skipped: dict[str, str]) -> Tables:

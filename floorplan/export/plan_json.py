@@ -20,7 +20,7 @@ def plan_json(plan: FloorPlan, layout: RoomLayout | None = None) -> bytes:
     """With a `layout`, the network's reading of that one panorama is added."""
     document = {
         "format": FORMAT,
-        "scale": {"camera_height": _round(plan.scale.camera_height), "source": plan.scale.source},
+        "scale": asdict(plan.scale) | {"camera_height": _round(plan.scale.camera_height)},
         "floors": [floor_fields(floor) for floor in plan.floors],
         "unplaced": [asdict(unplaced) for unplaced in plan.unplaced],
     }
@@ -33,12 +33,15 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
     return {
         "name": floor.name,
         "joined": floor.joined,
+        "apart_because": floor.apart_because,
+        "advice": floor.advice,
         "cameras": [
             {
                 "file": camera.file,
                 "position": _round(camera.floor_from_camera.position),
                 "heading": _round(math.degrees(camera.floor_from_camera.heading) % 360, 2) % 360,
                 "height": _round(camera.height),
+                "confidence": _round(camera.confidence, 2),
             }
             for camera in floor.cameras
         ],
@@ -48,12 +51,14 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
                 **_shape(room.outline),
                 "area": _round(room.outline.area, 2),
                 "ceiling": _round(room.ceiling, 2),
+                "confidence": _round(room.confidence, 2),
             }
             for room in floor.rooms
         ],
         "walls": [_shape(wall) for wall in floor.walls.geoms],
         "doors": [_opening(door) for door in floor.doors],
         "windows": [_opening(window) for window in floor.windows],
+        "stairs": [_shape(flight) for flight in floor.stairs],
     }
 
 

@@ -19,6 +19,7 @@ MM = 1000 / PAPER_SCALE  # on paper, for a metre; the drawing's unit is the mill
 MARGIN = 1.8  # metres around the walls, for titles and dimensions
 FOOTER_HEIGHT, FOOTER_WIDTH = 1.6, 12.0  # metres, for the scale bar and the notes
 DIMENSION_GAP = 0.55  # metres from the walls
+TREAD = 0.26  # metres
 INK, GREY, FLOOR, APART, GLASS = "#23282e", "#69727c", "#f5f2ec", "#eceff3", "#d3e7f5"
 
 
@@ -51,6 +52,9 @@ def _draw_floor(parent: ET.Element, floor: Floor, units: Units) -> None:
     rooms = layer("rooms", fill=FLOOR if floor.joined else APART)
     for room in floor.rooms:
         _shape(rooms, room.outline)
+    stairs = layer("stairs", fill="none", stroke=GREY, stroke_width=0.1)
+    for flight in floor.stairs:
+        _draw_flight(stairs, flight)
     doors = layer("doors", fill=FLOOR if floor.joined else APART)
     for door in floor.doors:
         _shape(doors, floor.walls_at([door]))
@@ -75,6 +79,19 @@ def _draw_floor(parent: ET.Element, floor: Floor, units: Units) -> None:
     _text(title, floor.name, [left, top + 0.95], 0.4, font_weight="bold")
     total = f"{counted(len(floor.rooms), 'room')}, {units.area(floor.area)}"
     _text(title, total if floor.joined else f"{total}; position unknown", [left, top + 0.5], 0.24)
+
+
+def _draw_flight(parent: ET.Element, flight: shapely.Polygon) -> None:
+    """Its treads are a sign, across its longer side: they were not counted."""
+    _shape(parent, flight)
+    left, bottom, right, top = flight.bounds
+    if right - left > top - bottom:
+        treads = [[(x, bottom), (x, top)] for x in np.arange(left + TREAD, right, TREAD)]
+    else:
+        treads = [[(left, y), (right, y)] for y in np.arange(bottom + TREAD, top, TREAD)]
+    for tread in shapely.get_parts(flight.intersection(shapely.MultiLineString(treads))):
+        if tread.length:
+            _line(parent, shapely.get_coordinates(tread)[[0, -1]])
 
 
 def _draw_label(parent: ET.Element, room: Room, units: Units) -> None:

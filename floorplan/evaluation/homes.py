@@ -1,0 +1,105 @@
+"""Reconstructs homes as a user would, and scores them: whole, sparsely shot, or with a stranger."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean, median
+
+import numpy as np
+
+from floorplan import pipeline
+from floorplan.datasets.surveys import Survey, zind_survey
+from floorplan.datasets.tours import MALFORMED, fault_of
+from floorplan.datasets.zind_tours import Zind
+from floorplan.evaluation.plan import plan_tables, score_plan
+from floorplan.evaluation.tables import Row, Tables, summary
+from floorplan.models.inference import Predictor
+from floorplan.progress import Track
+from floorplan.tour import ObservedTour
+
+FEWEST, MOST = 8, 12  # panoramas in a sparse tour
+
+Home = list[tuple[Survey, dict[str, Path]]]  # each floor, with its photographs by camera
+
+
+@dataclass(frozen=True)
+class Trials:
+    estimate_scale: bool
+    sparse: int  # random tours of each home's main floor
+    seed: int  # of those
+    strangers: Mapping[str, Path]  # panoramas of another home, each added alone
+
+
+def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) -> Tables:
+    floors: dict[str, Row] = {}
+    extra: Tables = {"sparse": {}, "strangers": {}}
+    for home in homes:
+        truths = [_flattened(truth) for truth, _ in home]
+        own = {_flat(name): file for _, files in home for name, file in files.items()}
+        strangers = {f"stranger {k}": file for k, file in enumerate(trials.strangers.values())}
+        tour = pipeline.observe(own | strangers, predictor)
+        heights = (camera.height for truth in truths for camera in truth.cameras)
+        height = None if trials.estimate_scale else median(heights)
+
+        found = _found(tour.only(own), height)
+        floors |= {truth.name: score_plan(found, truth) for truth in truths}
+        main = max(truths, key=lambda truth: len(truth.cameras))
+        if trials.sparse:
+            extra["sparse"][main.name] = _sparse(tour, main, height, trials)
+        if strangers:
+            joined = sum(_joins(tour.only({*own, name}), name, height) for name in strangers)
+            extra["strangers"][main.name] = {"tours": len(strangers), "joined": joined}
+    return plan_tables(floors) | {name: rows for name, rows in extra.items() if rows}
+
+
+def zind_homes(dataset: Zind, track: Track) -> Iterator[Home]:
+    count = 0
+    for name in track(dataset.homes, "Homes", len(dataset.homes)):
+        home = []
+        for storey in dataset.storeys(name):
+            if not storey.metric:
+                dataset.skipped[storey.name] = "it has no scale"
+                continue
+            try:
+                home.append(zind_survey(storey))
+            except MALFORMED as error:
+                dataset.skipped[storey.name] = fault_of(error)
+        if home:
+            count += 1
+            yield home
+    dataset.require(count)
+
+
+def _sparse(tour: ObservedTour, truth: Survey, height: float | None, trials: Trials) -> Row:
+    rng, rows = np.random.default_rng(trials.seed), []
+    for _ in range(trials.sparse):
+        chosen = rng.permutation(len(truth.cameras))[: rng.integers(FEWEST, MOST + 1)]
+        cameras = tuple(truth.cameras[k] for k in chosen)
+        found = _found(tour.only({camera.file for camera in cameras}), height)
+        rows.append(score_plan(found, replace(truth, cameras=cameras)))
+    return {
+        "tours": len(rows),
+        "right": summary((row["right"] for row in rows), fmean),
+        "wrong_tours": sum(bool(row["wrong"]) for row in rows),
+    }
+
+
+def _joins(tour: ObservedTour, stranger: str, height: float | None) -> bool:
+    groups = ([camera.file for camera in floor.cameras] for floor in _found(tour, height))
+    return any(stranger in files and len(files) > 1 for files in groups)
+
+
+def _found(tour: ObservedTour, height: float | None) -> list[Survey]:
+    try:
+        return [Survey.of(floor) for floor in pipeline.draw_plan(tour, height).floors]
+    except pipeline.NothingUsable:
+        return []
+
+
+def _flattened(truth: Survey) -> Survey:
+    return replace(truth, cameras=tuple(replace(c, file=_flat(c.file)) for c in truth.cameras))
+
+
+def _flat(name: str) -> str:
+    """A folder in a photograph's name might give its floor away."""
+    return name.replace("/", " ")

@@ -1,0 +1,46 @@
+"""Subfolders that are named as floors: the user's word on which floor a photograph shows."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+FLOOR = "(?:floor|level|storey|story)"
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+NUMBERS = ("one", "two", "three", "four", "five", "six")
+# Heights for sorting only. These name a floor alone, or beside one of the words above.
+PLACES = {"cellar": -2, "basement": -2, "downstairs": 0, "upstairs": 100, "attic": 102}
+# These need such a word, since `main/` or `top/` may be anything.
+SIDES = {"lower": -1, "ground": 0, "main": 0.5, "middle": 50, "upper": 100, "top": 101}
+NUMBERED = re.compile(rf"{FLOOR} ?(-?\d{{1,3}})|(-?\d{{1,3}})(?:st|nd|rd|th)? ?(?:{FLOOR}|f|fl)")
+
+
+@dataclass(frozen=True, order=True)
+class FloorName:
+    height: float  # sorts floors from the bottom up
+    text: str
+
+
+def floor_of(file: str) -> FloorName | None:
+    """By the outermost of a photograph's folders that names a floor."""
+    return next(filter(None, map(_named, PurePosixPath(file).parts[:-1])), None)
+
+
+def _named(folder: str) -> FloorName | None:
+    # A hyphen parts words, as in floor-1, unless it follows a space or begins the name.
+    words = " ".join(re.sub(r"[_.]|(?<=\w)-|-(?!\d)", " ", folder.lower()).split())
+    bare = re.sub(r"^\d+ ", "", words)  # without a prefix that sorts the folders
+    if found := NUMBERED.fullmatch(words) or NUMBERED.fullmatch(bare):
+        return _numbered(int(found[1] or found[2]))
+    word, floors = re.subn(rf"^{FLOOR} ?| ?{FLOOR}$", "", bare)
+    if word in PLACES:
+        return FloorName(PLACES[word], word.capitalize())
+    if floors and word in SIDES:
+        return FloorName(SIDES[word], f"{word.capitalize()} floor")
+    for spelled in ORDINALS, NUMBERS:
+        if floors and word in spelled:
+            return _numbered(spelled.index(word) + 1)
+    return None
+
+
+def _numbered(number: int) -> FloorName:
+    return FloorName(number, f"Floor {number}")

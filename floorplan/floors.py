@@ -1,0 +1,41 @@
+"""Which of a tour's groups are floors of the home, and which are rooms that could not be joined."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+from floorplan.floor_names import FloorName, floor_of
+from floorplan.plan import Floor
+
+MIN_CAMERAS, MIN_SHARE = 3, 0.35  # of the largest group's area, for a group to be a floor's worth
+
+
+def name_floors(groups: Sequence[Floor], shot_on_stairs: bool) -> list[Floor]:
+    """Takes groups from the largest down. Gives the floors first, and then the rest."""
+    named: dict[FloorName, Floor] = {}
+    unnamed, apart = [], []
+    has_stairs = shot_on_stairs or any(group.stairs for group in groups)
+    for group in groups:
+        name = next(filter(None, (floor_of(camera.file) for camera in group.cameras)), None)
+        if name and name not in named:
+            named[name] = group
+        elif not name and (group is groups[0] or (has_stairs and _is_floor(group, groups[0]))):
+            unnamed.append(group)
+        else:
+            apart.append((group, f" ({name.text})" if name else ""))
+
+    floors = [(group, name.text) for name, group in sorted(named.items())]
+    taken = {name.text for name in named}
+    floors += zip(
+        unnamed, (f"Floor {k}" for k in count(1) if f"Floor {k}" not in taken), strict=False
+    )
+    return [replace(group, name=name, joined=True) for group, name in floors] + [
+        replace(group, name=f"Unjoined group {number}{where}", joined=False)
+        for number, (group, where) in enumerate(apart, 1)
+    ]
+
+
+def _is_floor(group: Floor, largest: Floor) -> bool:
+    """In a home with stairs. Two groups that saw one flight from the same end would have joined."""
+    is_large = len(group.cameras) >= MIN_CAMERAS and group.area > MIN_SHARE * largest.area
+    return is_large or bool(group.stairs and largest.stairs)
