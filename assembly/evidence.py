@@ -33,7 +33,7 @@ USUAL_SEEN_THROUGH, SEEN_THROUGH_COST = 0.02, 20.0
 GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure, outweighs it
 # The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
-MAX_VAGUENESS = 0.135  # of placings that are vaguer, one in six is half a metre off
+MAX_VAGUENESS = 0.13  # of placings that are vaguer, one in six is half a metre off
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
 
 

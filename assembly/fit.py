@@ -21,7 +21,7 @@ from floorplan.plan import Floor
 from floorplan.shapes import sides_of
 
 MIN_SIDE = 0.5  # shorter sides are jogs and reveals
-SNUG = 0.09  # the deviation of a coincidence: two layouts' errors, and walls of other thicknesses
+SNUG = 0.1  # the deviation of a coincidence: two layouts' errors, and walls of other thicknesses
 MIN_CONTACT, MAX_BREAK = 0.3, 0.5  # along two walls that meet; between two that run on in line
 MAX_SLIVER = 0.6  # a gap between rooms that is too wide for a wall, and too narrow for a cupboard
 MARGIN = 0.12  # by which a room's outline may be off, before it overlaps another

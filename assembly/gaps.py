@@ -19,8 +19,8 @@ def explain_gap(group: Group, left: Sequence[Option], files: Sequence[str]) -> t
             "the home, with the door open",
         )
     best = options[0]
-    if any(o.groups != best.groups or o.placing.differs_from(best.placing) for o in options):
-        reason = "it fits in more than one place"
+    if any(other.odds > PLAUSIBLE and other.rivals(best) for other in left):
+        reason = "other placings fit as well"
     else:
         reason = "it may fit in one place, but too little confirms that"
     return reason, _doorway(*(files[camera] for camera in best.nearest))

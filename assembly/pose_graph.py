@@ -105,9 +105,10 @@ class _Solver:
         for other, edge in self.groups[group].items():
             blocked = edge["join"].placing
             if blocked and blocked.support > margin + SURE > blocked.evidence:
-                without = self.evidence.weigh(cut.first, sorted(other), blocked.poses)
-                if without.evidence > margin + SURE:
-                    return True
+                for side in cut.first, cut.second:
+                    alone = self.evidence.weigh(side, sorted(other), blocked.poses)
+                    if alone.evidence > margin + SURE:
+                        return True
         return False
 
     def _add(self, group: Cameras) -> None:

@@ -54,8 +54,8 @@ def describe_room(outline: Polygon, views: Sequence[View]) -> Room:
 
 def _share_seen(outline: Polygon, views: Sequence[View]) -> float:
     """Of the outline. Each point counts by the view that has the nearest, surest wall there."""
-    steps = np.arange(0, 1, STEP / outline.exterior.length)
-    points = shapely.get_coordinates(shapely.line_interpolate_point(outline.exterior, steps, True))
+    steps = np.arange(0, outline.exterior.length, STEP)
+    points = shapely.get_coordinates(shapely.line_interpolate_point(outline.exterior, steps))
     errors = np.full(len(points), np.inf)
     for view in views:
         columns = view.columns_of(points)

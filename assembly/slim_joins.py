@@ -6,7 +6,6 @@ same groups otherwise. A false join is far worse than a missing one, so one must
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -23,7 +22,7 @@ from floorplan.assembly.pair_pose import PairPose
 from floorplan.assembly.refine import refined
 from floorplan.geometry import Floats, Pose, length_of
 
-MIN_ODDS = 1.5  # log-odds for a join; in generated homes, 1 such join in 100 is false
+MIN_ODDS = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
 HOSTS = 4  # largest groups, on which any other is tried. Two small ones need a pair between them
 MAX_OVERLAP = 3.0  # m² that rooms set door to door may share before they are even weighed
 VAGUE_SUPPORT = 0.5  # the most from pairs that give a direction, but no distance
@@ -47,6 +46,12 @@ class Option:
         gaps = length_of(poses[first, None, :2] - poses[second, :2])
         row, column = divmod(int(gaps.argmin()), len(second))
         return first[row], second[column]
+
+    def rivals(self, other: "Option") -> bool:
+        """Whether only one of the two can be right."""
+        if self.groups == other.groups:
+            return self.placing.differs_from(other.placing)
+        return not self.doors.isdisjoint(other.doors)
 
 
 def join_slim(
@@ -91,18 +96,9 @@ def _log_odds(placing: Placing, fit: Fit, overlap: float) -> float:
 
 def _against_rivals(options: Sequence[Option]) -> Iterator[tuple[float, Option]]:
     """Those that could win, with their log-odds against all their rivals and against none."""
-    claims: defaultdict[object, set[Option]] = defaultdict(set)
-    for option in options:
-        for claim in option.groups, *option.doors:
-            claims[claim].add(option)
     for option in options:
         if option.odds >= MIN_ODDS:
-            others = set().union(*(claims[claim] for claim in (option.groups, *option.doors)))
-            rivals = sorted(
-                other.odds
-                for other in others
-                if other.groups != option.groups or other.placing.differs_from(option.placing)
-            )
+            rivals = [other.odds for other in options if other.rivals(option)]
             yield option.odds - float(logsumexp([0, *rivals])), option
 
 

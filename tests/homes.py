@@ -25,6 +25,8 @@ BEDROOM = Polygon([(6.12, 0), (10, 0), (10, 2), (9, 2), (9, 3.4), (6.12, 3.4)])
 ROOMS = [LIVING, BEDROOM]
 INNER_DOOR, FRONT_DOOR = LineString([(6.06, 0.6), (6.06, 1.5)]), LineString([(4, 5), (4.9, 5)])
 WINDOWS = [LineString([(0.8, 0), (2.3, 0)]), LineString([(7.5, 0), (8.7, 0)])]
+OPENINGS = [(Role.DOORWAY, INNER_DOOR), (Role.CLOSED_DOOR, FRONT_DOOR)]
+OPENINGS += [(Role.WINDOW, window) for window in WINDOWS]
 CAMERAS = [
     Pose(1.2, 1.6, 0.3),
     Pose(4.6, 1.1, 2.0),
@@ -53,14 +55,13 @@ def boundary(depth):
     return Boundary(depth / HEIGHT, np.full(len(depth), 0.01))
 
 
-def layout_at(pose, room=None):
+def layout_at(pose, room=None, openings=OPENINGS):
     if room is None:
         room = next(room for room in ROOMS if shapely.contains_xy(room, pose.x, pose.y))
     near = boundary(depths(room, pose))
     points = shapely.points(pose.apply(near.points * HEIGHT))
     roles = np.full(len(points), Role.WALL)
-    marked = [(Role.DOORWAY, INNER_DOOR), (Role.CLOSED_DOOR, FRONT_DOOR)]
-    for role, line in marked + [(Role.WINDOW, window) for window in WINDOWS]:
+    for role, line in openings:
         roles[shapely.contains(line.buffer(0.1, cap_style="flat"), points)] = role
     return RoomLayout(
         room=near,

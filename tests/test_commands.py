@@ -5,17 +5,24 @@ import math
 import shutil
 import subprocess
 import sys
+from itertools import count
 
 import numpy as np
 import pytest
 import shapely
+import torch
 import trimesh
 from PIL import Image
 from shapely import LineString, Polygon
 
 from floorplan.datasets import EXAMPLE
+from floorplan.datasets.generated.photography import photograph
+from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.geometry import Pose
+from floorplan.models.devices import as_pixels
+from floorplan.models.projection import EQUIRECTANGULAR
 from floorplan.models.storage import SHIPPED
+from floorplan.observations import Footing
 from tests.commands import run
 from tests.homes import assert_close
 
@@ -95,7 +102,37 @@ def test_every_picture_is_placed_drawn_apart_or_named(tmp_path):
     ]
     assert [entry["file"] for entry in plan["unplaced"]] == ["[red]broken.jpg"]
     assert "Panoramas placed: 2 of 4" in result.stdout
+    assert "To mend it: add a photograph in the doorway between" in result.stdout
     assert "[red]broken.jpg (not a readable picture" in result.stdout
+
+
+def test_folders_named_as_floors_are_never_joined(tmp_path):
+    for folder, name in ("basement", "05.jpg"), ("Floor 1", "06.jpg"):
+        (tmp_path / folder).mkdir()
+        tour_of(tmp_path / folder, name)
+    assert "Panoramas placed: 2 of 2" in run("reconstruct", tmp_path).stdout
+    floors = read(tmp_path / "floorplan" / "plan.json")["floors"]
+    assert [floor["name"] for floor in floors] == ["Basement", "Floor 1"]
+
+    (tmp_path / "basement").rename(tmp_path / "100RICOH")
+    run("reconstruct", tmp_path)
+    [floor] = read(tmp_path / "floorplan" / "plan.json")["floors"]
+    assert len(floor["cameras"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("footing", "reason"), [(Footing.OUTDOORS, "outdoors"), (Footing.STAIRS, "on stairs")]
+)
+def test_a_shot_off_the_floor_invents_no_room(tmp_path, footing, reason):
+    shoots = (training_shoot(seed, 1) for seed in count())
+    shoot = next(shoot for shoot in shoots if shoot.shots[0].footing is footing)
+    [pixels] = as_pixels(photograph(shoot, EQUIRECTANGULAR.dips, 1024, torch.device("cpu")))
+    Image.fromarray(pixels.numpy()).save(tmp_path / "other.jpg")
+    run("reconstruct", tour_of(tmp_path, "05.jpg"))
+    plan = read(tmp_path / "floorplan" / "plan.json")
+    assert plan["unplaced"] == [{"file": "other.jpg", "reason": reason}]
+    assert [len(floor["rooms"]) for floor in plan["floors"]] == [1]
+    assert reason in run("layout", tmp_path / "other.jpg").stderr
 
 
 def test_layout_writes_one_room_at_the_given_scale(tmp_path):

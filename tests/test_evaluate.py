@@ -35,8 +35,14 @@ def test_poses_within_rooms_and_through_doors(home):
     assert tables["confidence"]["all"]["recall"] > 0.8
 
 
-def test_plans(home):
-    mean = figures("plan", "--data", home)["plan"]["mean"]
+def test_plans(home, tmp_path):
+    for name in "05.jpg", "07.jpg":
+        shutil.copy(EXAMPLE / "panos" / name, tmp_path)
+    tables = figures("plan", "--data", home, "--sparse", 3, "--strangers", tmp_path)
+    [sparse], [strangers] = tables["sparse"].values(), tables["strangers"].values()
+    assert (sparse["tours"], sparse["right"] > 0.6, sparse["wrong_tours"]) == (3, True, 0)
+    assert strangers == {"tours": 2, "joined": 0}
+    mean = tables["plan"]["mean"]
     assert (mean["right"] > 0.8, mean["wrong"], mean["room_f1"] > 0.7) == (True, 0, True)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -147,3 +148,18 @@ def test_a_crop_shows_its_door_squarely(tmp_path):
         [16, 151, 19, 92], abs=2
     )
     assert len(rows) == pytest.approx(136 * 74, rel=0.04)
+
+
+def test_stairs_are_labelled_where_they_stand_and_unknown_behind():
+    square = np.array([(-5, -5), (-5, 5), (5, 5), (5, -5)], float)
+    walls = Outline(np.stack([square, np.roll(square, -1, 0)], 1))
+    flights = np.array([[(-0.5, 1.4), (0.5, 1.4), (0.5, 3.1), (-0.5, 3.1)]])
+    shot = Shot("", "", Pose(), 1.5, True, walls, 2.5, walls, flights=flights)
+    ahead, turned, unknown = layout_targets(
+        [shot, rolled(shot, math.pi / 2), replace(shot, flights=None)]
+    ).stairs
+    # From the horizon down, the rings lie at 33, 11, 6.5, 4.5, 3.3, 2.6, 2, 1.6 and 1.2 m.
+    assert ahead[:9, 32].tolist() == [-1] * 5 + [1] * 3 + [0]
+    assert not ahead[:, :24].any()
+    assert torch.equal(turned, ahead.roll(16, 1))
+    assert (unknown == -1).all()

@@ -35,10 +35,10 @@ class Run:
         model = starting_model(settings, recipe.config, checkpoint, not self.feed.on_gpu)
         self.lesson = lesson_for(model.to(team.device), self.feed)
 
+        share = min(1, self.feed.batch * team.size / recipe.batch[1])  # rates are for a GPU's batch
         if settings.preset is Preset.PAPER:
-            stepping = paper_stepping(model, settings.rate)
-        else:  # the rates are for one GPU's batch
-            share = min(1, self.feed.batch * team.size / recipe.batch[1])
+            stepping = paper_stepping(model, settings.rate * share)
+        else:
             pace = math.sqrt(share) if starts_afresh(settings) else TUNING_PACE * share
             stepping = our_stepping(model, settings.rate * pace)
         self.state = State(model, stepping, earlier or Record(settings.as_json()))
