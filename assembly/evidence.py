@@ -33,7 +33,7 @@ USUAL_SEEN_THROUGH, SEEN_THROUGH_COST = 0.02, 20.0
 GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure, outweighs it
 # The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
-MAX_VAGUENESS = 0.13  # of placings that are vaguer, one in six is half a metre off
+MAX_VAGUENESS = 0.18  # vaguer placings are often half a metre off, along the line of sight
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
 
 
@@ -92,7 +92,7 @@ class Evidence:
                 alike = likeness(layouts[pair.a], layouts[pair.b], pair.a_from_b)
                 trust = UNCOMPARED if alike is None else float(np.interp(alike, LIKENESS, TRUST))
                 evidence.cameras.add_edge(
-                    pair.a, pair.b, pair=replace(pair, score=trust * pair.score)
+                    pair.a, pair.b, pair=replace(pair, score=trust * pair.score, trust=trust)
                 )
         return evidence
 

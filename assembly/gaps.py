@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from floorplan.assembly.groups import Group
 from floorplan.assembly.slim_joins import Option
 
-PLAUSIBLE = -1.0  # log-odds from which a placing is worth telling the user of
+PLAUSIBLE = 0.0  # log-odds from which a placing is worth telling the user of
 WEAK = 0.95  # confidence under which a join is worth another photograph
 
 

@@ -46,12 +46,14 @@ class PairPose:
     a_from_b: Pose
     information: Floats  # [3, 3], over `Pose.vector`
     score: float  # evidence for the pose, from 0 to about MAX_ODDS
+    trust: float = 1.0  # from the pictures' likeness under this pose. It is a factor in `score`
 
     @property
     def vagueness(self) -> float:
         """The deviation of its position, in the direction that is least sure."""
         variance = np.linalg.eigvalsh(np.linalg.inv(self.information)[:2, :2])[-1]
-        return min(math.sqrt(variance), DIRECT_ERROR * math.hypot(self.a_from_b.x, self.a_from_b.y))
+        direct = DIRECT_ERROR * math.hypot(self.a_from_b.x, self.a_from_b.y)
+        return min(math.sqrt(variance), direct) / self.trust
 
 
 @dataclass(frozen=True, eq=False)

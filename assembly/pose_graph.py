@@ -19,7 +19,7 @@ from floorplan.assembly.pair_pose import PairPose
 from floorplan.assembly.refine import refined
 from floorplan.geometry import Floats
 
-SURE = 3.0  # evidence by which a placing must beat its rivals; below it, rooms must fit as well
+SURE = 2.5  # evidence by which a placing must beat its rivals; below it, rooms must fit as well
 EVEN_ODDS, TENFOLD = (
     1.0,
     1.7,
