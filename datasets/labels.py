@@ -5,13 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import shapely
 import torch
 from torch import Tensor
 
 from floorplan.datasets.covisibility import shared_columns
 from floorplan.datasets.shots import Shot
-from floorplan.geometry import Bools, Floats, bearing_of, column_bearings, direction, length_of
+from floorplan.geometry import (
+    Bools,
+    Floats,
+    Ints,
+    bearing_of,
+    column_bearings,
+    direction,
+    length_of,
+)
+from floorplan.models.encoder import GRID
 from floorplan.models.features import COLUMNS
+from floorplan.models.layout import RING_RANGES
 from floorplan.models.targets import UNKNOWN, LayoutTargets, PairTargets
 from floorplan.observations import ROOM_KINDS
 
@@ -42,7 +53,22 @@ def _layout_row(shot: Shot) -> tuple[Any, ...]:
         shot.height,
         shot.metric,
         ROOM_KINDS.index(shot.kind) if shot.kind else UNKNOWN,
+        UNKNOWN if shot.footing is None else int(shot.footing),
+        _stairs(shot),
     )
+
+
+def _stairs(shot: Shot) -> Ints:
+    """[rings, columns]: whether each patch below the horizon looks at where a flight stands."""
+    bearings, ranges = column_bearings(GRID[1]), RING_RANGES[:, None] * shot.height
+    if shot.flights is None or shot.sight is None:
+        return np.full((len(ranges), len(bearings)), UNKNOWN)
+    flights = shapely.union_all(shapely.polygons(shot.flights))
+    x, y = np.moveaxis(ranges[..., None] * direction(bearings), -1, 0)
+    on_flight = shapely.contains_xy(flights, x, y) & (ranges < shot.sight.cast(bearings)[0])
+    # A flight that rises hides the floor behind it, and one that falls does not.
+    behind = np.logical_or.accumulate(on_flight[::-1])[::-1] & ~on_flight
+    return np.where(behind, UNKNOWN, on_flight)
 
 
 @dataclass(frozen=True)

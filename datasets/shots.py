@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, right_of
+from floorplan.observations import Footing
 
 FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
 
@@ -66,5 +67,7 @@ class Shot:
     doors: tuple[Door, ...] = ()
     space: int = 0  # shots of one frame with no door between them share this number
     kind: str | None = None  # one of `ROOM_KINDS`
+    flights: Floats | None = None  # [n, 4, 2]: its floor's stairs, up and down, from above
+    footing: Footing | None = None
     tilt: tuple[float, float] = (0.0, 0.0)  # radians by which the horizon sinks along x and y
     level: bool = True  # whether the ceiling is at that height all round

@@ -16,6 +16,7 @@ from floorplan.datasets.tours import Dataset, Tour
 from floorplan.errors import FloorplanError
 from floorplan.models.devices import as_images
 from floorplan.models.projection import Projection
+from floorplan.observations import Footing
 from floorplan.photos import UnusablePhoto, load_panorama
 
 GROUP = 14  # panoramas taken from one floor, at most: 91 pairs
@@ -132,7 +133,7 @@ def _neighbourhood(tour: Tour, count: int, rng: np.random.Generator) -> list[int
 
 def _all_pairs(shots: Sequence[Shot]) -> tuple[tuple[int, int], ...]:
     """A shot on stairs does see the floors at both ends, but has no labels to say where."""
-    known = [k for k, shot in enumerate(shots) if shot.room or shot.kind != "stairs"]
+    known = [k for k, shot in enumerate(shots) if shot.footing is not Footing.STAIRS]
     return tuple(combinations(known, 2))
 
 

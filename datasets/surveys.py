@@ -55,6 +55,8 @@ def read_surveys(folder: Path) -> list[tuple[Survey, dict[str, Path]]]:
     try:
         floors = json.loads((folder / TRUTH).read_bytes())["floors"]
         surveys = [_survey(floor, f"Floor {k}") for k, floor in enumerate(floors, 1)]
+        if not surveys or not all(survey.cameras for survey in surveys):
+            raise ValueError("it needs floors, each with cameras")
         return [(s, {c.file: folder / "panos" / c.file for c in s.cameras}) for s in surveys]
     except MALFORMED as error:
         raise FloorplanError(f"Cannot use {folder / TRUTH}: {fault_of(error)}.") from error

@@ -11,6 +11,7 @@ from floorplan.models import encoder
 COLUMNS, WIDTH = 256, 256
 FINE_ROWS, FINE_WIDTH = 96, 32
 CELLS = 4  # fine cells along a patch's side
+ENCODED_WIDTH = len(encoder.TAPS) * encoder.WIDTH
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Features:
     columns: Tensor  # [n, COLUMNS, WIDTH]
     fine: Tensor  # [n, COLUMNS, FINE_ROWS, FINE_WIDTH], in which lines are found
     patches: Tensor  # [n, 24, 64, WIDTH], by which walls are recognised
+    encoded: Tensor  # [n, 24, 64, ENCODED_WIDTH], the encoder's own output
 
 
 def by_column(patches: Tensor, columns: int) -> Tensor:
@@ -30,7 +32,7 @@ class ColumnFeatures(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.reduce = nn.Linear(len(encoder.TAPS) * encoder.WIDTH, WIDTH)
+        self.reduce = nn.Linear(ENCODED_WIDTH, WIDTH)
         self.upsample = nn.Linear(WIDTH, CELLS * CELLS * FINE_WIDTH)
         self.stem = nn.Sequential(
             nn.Conv2d(3, 16, 4, 2, 1), nn.GELU(), nn.Conv2d(16, FINE_WIDTH, 4, 2, 1)
@@ -50,4 +52,4 @@ class ColumnFeatures(nn.Module):
         fine = self.fuse(coarse + edges)
         columns = self.compress_patches(by_column(self.squeeze_patches(patches), COLUMNS))
         columns += self.compress_fine(self.squeeze_fine(fine).permute(0, 3, 1, 2).flatten(2))
-        return Features(columns, fine.permute(0, 3, 2, 1), patches)
+        return Features(columns, fine.permute(0, 3, 2, 1), patches, encoded)

@@ -13,9 +13,10 @@ from torch import Tensor
 from floorplan.errors import FloorplanError
 from floorplan.geometry import Floats, Pixels
 from floorplan.models.devices import Item, Result, as_images, map_on, mixed_precision
+from floorplan.models.layout import RING_RANGES
 from floorplan.models.networks import Networks
 from floorplan.models.outputs import FullLayoutOutput, LayoutOutput, PairEstimate
-from floorplan.observations import Boundary, Correspondence, PairMatch, RoomLayout
+from floorplan.observations import Boundary, Correspondence, FloorMarks, PairMatch, RoomLayout
 
 CPU_PAIR_BATCH = 4  # stays in a core's cache
 GPU_PAIR_BATCH = 128
@@ -113,6 +114,8 @@ def _room_layout(output: LayoutOutput) -> RoomLayout:
         roles=_array(output.roles[0].softmax(-1)),
         kinds=_array(output.kinds[0].softmax(-1)),
         camera_height=math.exp(output.camera_height.item()),
+        footings=_array(output.footings[0].softmax(-1)),
+        stairs=FloorMarks(RING_RANGES, _array(output.stairs[0].sigmoid())),
     )
 
 

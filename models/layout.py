@@ -5,16 +5,19 @@ the ceiling line. A second corrects the depths that they imply, and leans on the
 furniture hides the floor. Lengths are logarithms of camera heights.
 """
 
+import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models.config import NetworkConfig
-from floorplan.models.features import COLUMNS, FINE_ROWS, FINE_WIDTH, WIDTH, Features
+from floorplan.models.encoder import GRID
+from floorplan.models.features import COLUMNS, ENCODED_WIDTH, FINE_ROWS, FINE_WIDTH, WIDTH, Features
 from floorplan.models.layers import peak, swg_transformer
 from floorplan.models.losses import Losses, bin_loss, class_loss, mean, wall_directions
 from floorplan.models.outputs import FullLayoutOutput
 from floorplan.models.projection import SQUEEZED
-from floorplan.models.targets import LayoutTargets
+from floorplan.models.targets import UNKNOWN, LayoutTargets
 from floorplan.observations import ROOM_KINDS, Role
 
 LINES = 3
@@ -23,6 +26,11 @@ MIN_DIP = 0.04  # radians; nearer the horizon, a line's depth would run to infin
 MIN_SPREAD = 0.003  # no depth is surer than this share of itself
 USUAL_LOG_HEIGHT = 0.35  # of a camera, in metres; the head predicts a step from it
 MAX_WALL_STEP = 0.08  # in log depth from one column to the next; more is a jump to another wall
+BANDS = 6  # of patches, from the zenith to the nadir
+OVERHEAD_BANDS = 2  # they alone tell outdoors: lower down, a deck looks like a landing
+# Where each row of patches below the horizon meets the floor, from far to near.
+RING_RANGES = 1 / np.tan(SQUEEZED.dips.reshape(GRID[0], -1).mean(1)[GRID[0] // 2 :])
+STAIRS_WEIGHT = 4.0  # of a patch that shows stairs, since few do
 
 
 class LayoutNetwork(nn.Module):
@@ -38,6 +46,10 @@ class LayoutNetwork(nn.Module):
         self.norm = nn.LayerNorm(WIDTH)
         self.column_head = nn.Linear(WIDTH, 6 + len(Role))
         self.room_head = nn.Linear(WIDTH, 2 + len(ROOM_KINDS))
+        # These read the encoder directly, which has seen real gardens and stairs.
+        self.outdoors_head = nn.Linear(OVERHEAD_BANDS * ENCODED_WIDTH, 1)
+        self.on_stairs_head = nn.Linear(BANDS * ENCODED_WIDTH, 1)
+        self.stairs_head = nn.Linear(ENCODED_WIDTH, 1)
 
     def forward(self, features: Features) -> FullLayoutOutput:
         x = self.find(features.columns)
@@ -56,6 +68,9 @@ class LayoutNetwork(nn.Module):
         with torch.autocast(x.device.type, enabled=False):
             blend, step, spread, roles = self.column_head(x).split([2, 2, 2, len(Role)], -1)
             room = self.room_head(x.mean(1))
+            encoded = features.encoded.detach().float()
+            footings = self._footings(encoded)
+            stairs = self.stairs_head(encoded[:, -len(RING_RANGES) :])[..., 0]
         return FullLayoutOutput(
             depth=torch.lerp(by_floor, by_ceiling, (blend - 2).sigmoid()) + 0.1 * step,
             spread=MIN_SPREAD + (spread - 2).clamp(max=2).exp(),
@@ -64,6 +79,8 @@ class LayoutNetwork(nn.Module):
             headroom=headroom,
             camera_height=USUAL_LOG_HEIGHT + 0.1 * room[:, 0],
             kinds=room[:, 2:],  # output 1 is spare
+            footings=footings,
+            stairs=stairs,
             columns=x,
         )
 
@@ -85,6 +102,8 @@ class LayoutNetwork(nn.Module):
         rows = SQUEEZED.row_of(torch.cat([floors, ceiling[..., None]], -1)) * HALF_ROWS - 0.5
         has_line = torch.cat([known, truth.level[:, None, None]], -1)
         height_error = (output.camera_height - truth.camera_height.log()).abs()
+        is_flight = (truth.stairs == 1).float()
+        stairs = F.binary_cross_entropy_with_logits(output.stairs, is_flight, reduction="none")
         return {
             "depth": 6 * mean(error * far_matters, known),
             "spread": 0.15 * mean(error / output.spread + output.spread.log(), known),
@@ -94,7 +113,17 @@ class LayoutNetwork(nn.Module):
             "headroom": 2 * mean((output.headroom - truth.headroom.log()).abs(), truth.level),
             "camera height": 2 * mean(height_error, truth.metric & truth.has_depth[:, 0]),
             "kind": 0.1 * class_loss(output.kinds, truth.kind),
+            "footing": 0.3 * class_loss(output.footings, truth.footing),
+            "stairs": mean(stairs * (1 + (STAIRS_WEIGHT - 1) * is_flight), truth.stairs != UNKNOWN),
         }
+
+    def _footings(self, encoded: Tensor) -> Tensor:
+        """[n, len(Footing)], log-probabilities. Outdoors comes first: a porch has steps too."""
+        bands = encoded.unflatten(1, (BANDS, -1)).mean((2, 3))
+        outdoors = self.outdoors_head(bands[:, :OVERHEAD_BANDS].flatten(1))
+        on_stairs = self.on_stairs_head(bands.flatten(1))
+        indoors = F.logsigmoid(-outdoors) + F.logsigmoid(torch.cat([-on_stairs, on_stairs], 1))
+        return torch.cat([indoors, F.logsigmoid(outdoors)], 1)
 
     def _line_logits(self, x: Tensor, fine: Tensor) -> Tensor:
         """Each column asks its own rows where each line lies."""

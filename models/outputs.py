@@ -20,6 +20,8 @@ class FullLayoutOutput(LayoutOutput):
     lines: Tensor  # [n, columns, lines, rows], logits over rows outward from the horizon
     camera_height: Tensor  # [n], log of metres
     kinds: Tensor  # [n, len(ROOM_KINDS)], logits
+    footings: Tensor  # [n, len(Footing)], logits
+    stairs: Tensor  # [n, rings, patches across], log-odds for the patches below the horizon
     columns: Tensor  # [n, columns, width], the last transformer's state
 
 

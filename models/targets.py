@@ -20,6 +20,8 @@ class LayoutTargets(NamedTuple):
     camera_height: Tensor  # [n], metres
     metric: Tensor  # [n], whether that height is measured
     kind: Tensor  # [n], an index into ROOM_KINDS or UNKNOWN
+    footing: Tensor  # [n], a `Footing` or UNKNOWN
+    stairs: Tensor  # [n, rings, patches across]: 1 where the floor holds a flight, 0, or UNKNOWN
 
 
 class PairTargets(NamedTuple):

@@ -103,6 +103,11 @@ def test_a_tiny_room_keeps_its_area():
     assert " ".join(label.lines) == "0.3 m²"
 
 
+def test_a_label_keeps_off_the_stairs():
+    label = room_label(Room("Hall", box(0, 0, 2, 6), 2.4), Units.METRIC, [box(0, 1.5, 2, 6)])
+    assert label.centre[1] < 1.2
+
+
 def test_groups_are_drawn_apart(plan):
     floors = plan.floors * 5
     boxes = [

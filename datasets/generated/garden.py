@@ -11,11 +11,13 @@ from floorplan.datasets.generated.placing import Place, sides
 from floorplan.datasets.generated.plan import Cell, Kind, Rect
 from floorplan.datasets.generated.scene import Shape, Texture
 from floorplan.datasets.generated.site import Frame, Room, Storey, about, beyond, inset
+from floorplan.datasets.generated.stairs import balustrade
 
 OUTDOOR_ZONE = 0
 GROUND = -0.15  # metres: its height against the ground floor
 CLEAR_OF_WALLS = 1.3  # metres from the footprint, within which bays and façades stand
 GABLE_BOARDS = 12
+PORCH_HEIGHT = 2.45  # metres
 
 
 def outdoors(storey: Storey, rect: Rect = PLOT, ground: float = 0.0) -> Room:
@@ -75,6 +77,23 @@ def raise_roof(storey: Storey) -> None:
     for k in range(GABLE_BOARDS):
         u, z = inset(side.u, k * half / GABLE_BOARDS), beyond(storey.top + k * board, board)
         side.frame.box(u, side.v, z, palette.facade)
+
+
+def add_decks(garden: Room) -> None:
+    """Railed decks and roofed porches along the house, where outdoor shots are often taken."""
+    dice, palette = garden.dice, garden.palette
+    reach = garden.cell.rect.right - garden.storey.plan.footprint.right
+    for side in (side for side in sides(garden) if dice.chance(0.6)):
+        length, depth = dice.uniform(0.5, 1) * (side.width - 2 * reach), dice.uniform(2, 3.3)
+        frame = side.frame.moved(dice.uniform(reach, side.width - reach - length), reach - depth)
+        frame.box((0, length), (0, depth), (0, 0.05), palette.wood())
+        balustrade(frame, (0, length - 1), 0, rise=0)
+        for u in dice.sample([0, length], dice.randint(1, 2)):
+            balustrade(frame.moved(u, 0, math.pi / 2), (0, depth), 0, rise=0)
+        if dice.chance(0.35):
+            frame.box((0, length), (0, depth), beyond(PORCH_HEIGHT, 0.15), palette.trim)
+            for u in 0, length / 2, length:
+                frame.round((u, 0), 0.06, (0, PORCH_HEIGHT), palette.trim, Shape.BLOCK)
 
 
 def _paving(garden: Room) -> Finish:

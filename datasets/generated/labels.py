@@ -6,24 +6,25 @@ import numpy as np
 
 from floorplan.datasets.generated.plan import DOORS, Gap, Kind
 from floorplan.datasets.generated.scene import Camera, spell_out
-from floorplan.datasets.generated.site import LEAF, Room
+from floorplan.datasets.generated.site import LEAF, Room, Storey
 from floorplan.datasets.generated.tripods import Tripod, outside_blocks
 from floorplan.datasets.shots import Door, Outline, Shot
 from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, length_of, right_of, wrap
-from floorplan.observations import Role
+from floorplan.observations import Footing, Role
 
 THRESHOLD = 0.12  # metres from a doorway within which a camera stands in it
 GRAZE = 1e-6  # radians by which a ray passes a corner
 DOOR_SLACK = 0.02  # metres by which a door's face may lie behind the room's outline and be seen
 # Without furniture, nothing tells these apart.
 KNOWN_BY_FURNITURE = frozenset({Kind.LIVING, Kind.BEDROOM, Kind.DINING, Kind.OFFICE})
+OFF_THE_FLOOR = {Kind.OUTSIDE: Footing.OUTDOORS, Kind.STAIRWELL: Footing.STAIRS}
 
 
 def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats) -> Shot:
     """`blocks` [n, 7] are those of the camera's floor."""
     room, pose = tripod.room, Pose(*tripod.position, camera.heading)
     outline = sight = ceiling = None
-    if room.kind not in (Kind.OUTSIDE, Kind.STAIRWELL):
+    if room.kind not in OFF_THE_FLOOR:
         roles = blocks[:, 6]
         stands_in = (outside_blocks(blocks, tripod.position) < (0, THRESHOLD)).all(1)
         outline = seen_from(pose, blocks[(roles != LEAF) & ~(stands_in & (roles == Role.DOORWAY))])
@@ -41,6 +42,8 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
         doors=_doors(room, pose, outline) if outline else (),
         space=room.cell.space,
         kind=_kind(room),
+        flights=pose.inverse().apply(_flights(room.storey)) if outline else None,
+        footing=OFF_THE_FLOOR.get(room.kind, Footing.FLOOR),
         level=room.is_level,
         tilt=(camera.tilt_x, camera.tilt_y),
     )
@@ -91,6 +94,12 @@ def _doors(room: Room, pose: Pose, outline: Outline) -> tuple[Door, ...]:
             if length_of(middle) < outline.cast(bearing_of(middle))[0] + DOOR_SLACK:
                 doors.append(Door(ends, door.hole.top, door.hole.gap is Gap.OPEN_DOOR))
     return tuple(doors)
+
+
+def _flights(storey: Storey) -> Floats:
+    wells = (cell.rect for cell in storey.rooms if cell.kind is Kind.STAIRWELL)
+    corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, y0, x1, y1 in wells]
+    return np.reshape(storey.flights + corners, (-1, 4, 2))
 
 
 def _kind(room: Room) -> str | None:

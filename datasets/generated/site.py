@@ -64,6 +64,7 @@ class Storey:
     blocks: list[Block] = field(default_factory=list)
     apertures: list[Aperture] = field(default_factory=list)
     bays: list[tuple[Cell, list[Point]]] = field(default_factory=list)  # with their floors' corners
+    flights: list[list[Point]] = field(default_factory=list)  # each one's corners, from above
 
 
 @dataclass(eq=False)

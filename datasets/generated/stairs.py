@@ -43,8 +43,10 @@ def blind_flight(room: Room) -> None:
         return
     steps = int(place.width / TREAD)
     rise = steps * RISER
+    corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    room.storey.flights.append([place.frame.point(place.u[i], place.v[j]) for i, j in corners])
     _flight(place, rise, steps)
-    _balustrade(place.frame, place.u, place.depth - 0.04, rise)
+    balustrade(place.frame, place.u, place.depth - 0.04, rise)
 
 
 def guard(faces: list[Frame], length: float) -> None:
@@ -53,7 +55,7 @@ def guard(faces: list[Frame], length: float) -> None:
     if hall.room.storey.plan.is_upstairs:
         barrier(hall.moved(0, 0.12 - hall.room.style.half_wall), length)
     else:
-        _balustrade(well, (0, length), 0.03 - well.room.style.half_wall, storey_height(well.room))
+        balustrade(well, (0, length), 0.03 - well.room.style.half_wall, storey_height(well.room))
 
 
 def barrier(frame: Frame, length: float) -> None:
@@ -65,7 +67,7 @@ def barrier(frame: Frame, length: float) -> None:
         frame.box((0, length), (-0.12, 0), (0, height), frame.room.paint)
         frame.box((0, length + 0.03), (-0.18, 0.06), beyond(height, 0.04), palette.hard())
     else:
-        _balustrade(frame, (0, length), -0.06, rise=0)
+        balustrade(frame, (0, length), -0.06, rise=0)
 
 
 def _flight(place: Place, rise: float, steps: int) -> None:
@@ -86,7 +88,7 @@ def _handrail(frame: Frame, u: Span, v: float, rise: float) -> None:
     frame.box(u, about(v, 0.03), z, frame.room.palette.hard(), slope=slope)
 
 
-def _balustrade(frame: Frame, u: Span, v: float, rise: float) -> None:
+def balustrade(frame: Frame, u: Span, v: float, rise: float) -> None:
     _handrail(frame, u, v, rise)
     count = int(u[1] / BALUSTER_PITCH)
     for k in range(count + 1):

@@ -1,5 +1,6 @@
 """Chooses each room's label and a place where it fits. Lengths are in metres on the plan."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ from shapely import Polygon
 
 from floorplan.geometry import Floats
 from floorplan.plan import Room
+from floorplan.shapes import polygons_of
 from floorplan.units import Units
 
 SIZES = (0.24, 0.19, 0.15)  # of letters; the last is 1.5 mm on paper
@@ -23,14 +25,16 @@ class Label:
     upright: bool  # false: it reads from bottom to top, in a narrow room
 
 
-def room_label(room: Room, units: Units) -> Label | None:
-    """The fullest label that stays inside the room."""
+def room_label(room: Room, units: Units, stairs: Sequence[Polygon] = ()) -> Label | None:
+    """The fullest label that stays inside the room, and off its stairs if they leave any floor."""
     outline, area = room.outline, units.area(room.outline.area)
     wordings = [[room.name, area], [area], area.split(" ", 1)]
     left, bottom, right, top = outline.bounds
     if outline.area > MIN_BOX_SHARE * outline.envelope.area:
         sides = f"{units.length(right - left)} × {units.length(top - bottom)}"
         wordings.insert(0, [room.name, sides, area])
+    free = polygons_of(outline.difference(shapely.union_all([Polygon(), *stairs])))
+    outline = max(free, key=lambda part: part.area, default=outline)
     centres = _roomiest_points(outline)
     for lines in wordings:
         for upright in True, False:

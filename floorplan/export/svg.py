@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from floorplan.export.arrange import MIN_COLUMN, offsets
-from floorplan.export.labels import LINE_HEIGHT, room_label
+from floorplan.export.labels import LINE_HEIGHT, Label, room_label
 from floorplan.geometry import Floats, right_of
 from floorplan.plan import Floor, FloorPlan, Room
 from floorplan.shapes import polygons_of, rings_of
@@ -71,7 +71,7 @@ def _draw_floor(parent: ET.Element, floor: Floor, units: Units) -> None:
 
     labels = layer("labels", text_anchor="middle")
     for room in floor.rooms:
-        _draw_label(labels, room, units)
+        _draw_label(labels, room, room_label(room, units, floor.stairs))
     _draw_dimensions(layer("dimensions", text_anchor="middle", fill=GREY), floor, units)
 
     left, _, _, top = floor.walls.bounds
@@ -94,8 +94,8 @@ def _draw_flight(parent: ET.Element, flight: shapely.Polygon) -> None:
             _line(parent, shapely.get_coordinates(tread)[[0, -1]])
 
 
-def _draw_label(parent: ET.Element, room: Room, units: Units) -> None:
-    if label := room_label(room, units):
+def _draw_label(parent: ET.Element, room: Room, label: Label | None) -> None:
+    if label:
         turn = "" if label.upright else " rotate(-90)"
         group = _add(parent, "g", transform=f"translate({_point(label.centre)}){turn}")
         for number, line in enumerate(label.lines):
