@@ -41,7 +41,7 @@ from floorplan.datasets.generated.tripods import Scout, clearance, doorways, fir
 from floorplan.datasets.shots import FARTHEST, Outline
 from floorplan.errors import FloorplanError
 from floorplan.geometry import Pose, column_bearings, direction, length_of
-from floorplan.observations import ROOM_KINDS, Role
+from floorplan.observations import ROOM_KINDS, Footing, Role
 
 CPU = torch.device("cpu")
 DIPS = np.linspace(-1.2, 1.2, 32)
@@ -189,7 +189,8 @@ def test_shoots_go_outdoors_on_stairs_upstairs_and_into_twins(many):
     shots = [shot for shoot in many for shot in shoot.shots]
     roomless = Counter(shot.kind for shot in shots if shot.room is None and shot.sight is None)
     assert set(roomless) == {None, "stairs"}
-    assert 0.02 < roomless.total() / len(shots) < 0.09
+    assert 0.08 < roomless.total() / len(shots) < 0.16
+    assert all((shot.footing is Footing.FLOOR) == bool(shot.room) for shot in shots)
     assert {shot.kind for shot in shots if shot.room} <= set(ROOM_KINDS)
     assert any({"floor_01", "floor_02"} <= {s.frame[-8:] for s in shoot.shots} for shoot in many)
 
