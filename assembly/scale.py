@@ -13,6 +13,8 @@ from floorplan.plan import Scale
 USUAL_CEILING = 2.5  # metres
 # Each cue's error as a share of the height: that of a whole home, and of each reading.
 ERRORS = {"doors": (0.025, 0.05), "ceilings": (0.1, 0.05), "the network": (0.045, 0.04)}
+# A white casing on a white wall is missed, and a lower edge is taken for it: never a higher one.
+QUANTILES = {"doors": 0.4}
 OUTLIER = 2.0  # deviations at which a cue has half its say: some homes have tall doors
 
 
@@ -25,7 +27,7 @@ def estimate_scale(layouts: Sequence[RoomLayout]) -> Scale:
     if not readings["the network"]:
         raise FloorplanError("These weights do not estimate the scale: give --camera-height.")
     cues = tuple(cue for cue, heights in readings.items() if heights)
-    logs = np.log([np.median(readings[cue]) for cue in cues])
+    logs = np.log([np.quantile(readings[cue], QUANTILES.get(cue, 0.5)) for cue in cues])
     errors = np.array(
         [math.hypot(ERRORS[c][0], ERRORS[c][1] / len(readings[c]) ** 0.5) for c in cues]
     )
