@@ -20,10 +20,8 @@ from floorplan.assembly.refine import refined
 from floorplan.geometry import Floats
 
 SURE = 2.5  # evidence by which a placing must beat its rivals; below it, rooms must fit as well
-EVEN_ODDS, TENFOLD = (
-    1.0,
-    1.7,
-)  # evidence at which half of all joins are right; for each 10 times more
+EVEN_ODDS = 1.0  # evidence at which about half of all joins are right
+TENFOLD = 1.7  # and how much more of it makes the odds ten times better
 
 Cameras = frozenset[int]
 

@@ -156,7 +156,8 @@ class _Joiner:
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
             placing = self.evidence.weigh(first.cameras, second.cameras, placed)
-            if by_door or placing.vagueness < MAX_VAGUENESS:
+            # However strong, a pair that is contradicted outright gets no second chance here.
+            if by_door or (placing.vagueness < MAX_VAGUENESS and placing.evidence > 0):
                 fit = measure_fit(fixed, loose, first_from_second)
                 # Cameras that a pair puts in one room are meant to overlap.
                 odds = _log_odds(placing, fit, overlap if by_door else 0)

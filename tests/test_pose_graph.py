@@ -10,6 +10,7 @@ from floorplan.assembly.free_space import FreeSpace
 from floorplan.assembly.pair_pose import PairPose
 from floorplan.assembly.pose_graph import join_sure
 from floorplan.assembly.refine import refined
+from floorplan.assembly.slim_joins import join_slim
 from floorplan.geometry import Pose
 from floorplan.observations import Role
 from tests.homes import CAMERAS, HEIGHT, all_matches, assert_close, layout_at, observed
@@ -75,6 +76,12 @@ def test_an_early_mistake_is_undone_when_later_cameras_contradict_it():
     # Each of these is weaker, so it comes later. Together they are stronger.
     true = [pair(a, b, score=3.4) for a, b in combinations([0, 1, 2, 4], 2)]
     assert [list(group) for group in join(layouts, [false, *true])] == [[0, 1, 2, 4], [3], [5]]
+
+
+def test_a_contradicted_pair_does_not_come_back_as_a_slim_join():
+    evidence = Evidence([LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)))
+    groups, options = join_slim(join_sure(evidence), evidence, HEIGHT)
+    assert (len(groups), options) == (2, [])
 
 
 def test_a_far_and_vague_pair_joins_nothing():
