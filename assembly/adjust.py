@@ -13,11 +13,11 @@ from itertools import combinations
 import numpy as np
 
 from floorplan.assembly.doorways import USUAL_THICKNESS
-from floorplan.assembly.faces import Face, merge_segments
+from floorplan.assembly.faces import Face, find_faces
 from floorplan.assembly.least_squares import Term, minimised, near
 from floorplan.assembly.pair_pose import PairPose
 from floorplan.assembly.refine import pair_term
-from floorplan.assembly.segments import INDEPENDENT_COLUMNS, Segment, find_segments
+from floorplan.assembly.segments import INDEPENDENT_COLUMNS, Segment
 from floorplan.assembly.views import View
 from floorplan.geometry import Floats, Ints, Pose, direction, turned
 
@@ -25,9 +25,7 @@ STEPS = 6
 PIECES, PIECE_COLUMNS = 3, 8  # a segment is measured at up to 3 points, each of 8 columns or more
 OUTLIER = 4.0  # chi-square at which a measurement has half its say
 PAIR_VAGUENESS = 2.2  # pairs repeat what the walls say, and one panorama's errors many times
-HEIGHT_ERROR = (
-    0.008  # of the logarithm: a tripod on a carpet. A camera that was moved is an outlier
-)
+HEIGHT_ERROR = 0.008  # of its logarithm: a tripod on a carpet. A moved camera is an outlier
 SQUARE_ERROR, SLANT_ERROR = 1e-4, 0.1  # radians
 THICKNESS_ERROR, THICKNESS_SPREAD = 0.02, 0.03  # within one home, and between homes
 MAX_THICKNESS, MIN_BESIDE = 0.25, 0.4  # of two faces that make a plain wall
@@ -35,8 +33,7 @@ MAX_THICKNESS, MIN_BESIDE = 0.25, 0.4  # of two faces that make a plain wall
 
 def adjusted(views: dict[int, View], links: Sequence[PairPose], unit: float) -> dict[int, View]:
     """`links` name cameras by the keys of `views`, and measure in `unit` metres."""
-    faces = merge_segments(segment for view in views.values() for segment in find_segments(view))
-    if len(views) < 2 or not faces:
+    if len(views) < 2 or not (faces := find_faces(views.values())):
         return views
     # A camera is x, y, heading and the log of a factor on its height. A face is a shift and a turn.
     cameras = np.arange(4 * len(views)).reshape(-1, 4)
@@ -112,7 +109,7 @@ def _thicknesses(faces: list[Face], shifts: Ints, thickness: int) -> Term:
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
         if one.opposes(other)
         and 0 < one.offset + other.offset < MAX_THICKNESS
-        and max(one.overlap(segment.ends) for segment in other.segments) > MIN_BESIDE
+        and one.beside(other) > MIN_BESIDE
     ]
     excess = np.array([faces[i].offset + faces[j].offset - USUAL_THICKNESS for i, j in walls])
     unknowns = np.array([(shifts[i], shifts[j], thickness) for i, j in walls])

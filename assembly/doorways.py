@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from floorplan.geometry import Floats, Pose, bearing_of, right_of, turned
-from floorplan.plan import Floor, Opening
+from floorplan.plan import Opening
 
 USUAL_THICKNESS = 0.12  # of a wall between rooms: studs, boarded on both sides
 BESIDE = 0.15  # past a wall's face, where a room is looked for
@@ -24,8 +24,8 @@ class Exit:
     width: float
 
 
-def exits(floor: Floor, openings: tuple[Opening, ...]) -> list[Exit]:
-    rooms, found = shapely.union_all([room.outline for room in floor.rooms]), []
+def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[Exit]:
+    found = []
     for opening in openings:
         start, stop = np.array(opening.line.coords)
         middle, normal = (start + stop) / 2, right_of(stop - start) / opening.line.length

@@ -10,7 +10,8 @@ import numpy as np
 from shapely import LineString, Polygon
 
 from floorplan.assembly.axes import QUARTER_TURN
-from floorplan.assembly.segments import Segment
+from floorplan.assembly.segments import Segment, find_segments
+from floorplan.assembly.views import View
 from floorplan.geometry import Floats, direction, right_of, wrap
 
 MIN_THICKNESS = 0.08  # the thinnest partition: studs on the flat, boarded on both sides
@@ -87,6 +88,10 @@ class Face:
         low, high = sorted(ends @ self.along)
         return float((self.spans[:, 1].clip(max=high) - self.spans[:, 0].clip(min=low)).max())
 
+    def beside(self, other: "Face") -> float:
+        """The most that one of its segments runs beside one of the other's."""
+        return max(self.overlap(segment.ends) for segment in other.segments)
+
 
 def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
     """The wall behind a face that runs between `ends` [2, 2] with the room on its left."""
@@ -105,6 +110,10 @@ def thickness_behind(face: Face, ends: Floats, faces: Iterable[Face]) -> float:
     ]
     back = max(backs, key=lambda other: other.weight, default=None)
     return max(MIN_THICKNESS, face.offset + back.offset) if back else MIN_THICKNESS
+
+
+def find_faces(views: Iterable[View]) -> list[Face]:
+    return merge_segments(segment for view in views for segment in find_segments(view))
 
 
 def merge_segments(segments: Iterable[Segment]) -> list[Face]:
@@ -160,7 +169,7 @@ def _thickened(faces: list[Face]) -> list[Face]:
         if one.opposes(other)
         and abs(one.offset + other.offset)
         < MAX_CROSSING + min(MAX_CROSSING, one.error + other.error)
-        and max(one.overlap(segment.ends) for segment in other.segments) > 0.2
+        and one.beside(other) > 0.2
     ]
     offsets = [face.offset for face in faces]
     for i, j in walls * 3:  # a face may back several others

@@ -54,8 +54,8 @@ class Piece:
             rooms,
             core,
             sides[length_of(sides[:, 1] - sides[:, 0]) > MIN_SIDE],
-            exits(floor, floor.doors),
-            exits(floor, floor.windows),
+            exits(rooms, floor.doors),
+            exits(rooms, floor.windows),
             glimpses[~shapely.contains_xy(rooms, *glimpses[:, 1].T)],
         )
 

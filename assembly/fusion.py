@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 
 from floorplan.assembly.cells import open_floor
-from floorplan.assembly.faces import merge_segments
+from floorplan.assembly.faces import find_faces
 from floorplan.assembly.openings import find_openings
 from floorplan.assembly.outlines import room_outlines, walls_around
 from floorplan.assembly.partitions import close_beside_doors, door_slabs
 from floorplan.assembly.rooms import describe_room
-from floorplan.assembly.segments import find_segments
 from floorplan.assembly.stairs import find_stairs
 from floorplan.assembly.views import View
 from floorplan.plan import Camera, Floor
@@ -17,7 +16,7 @@ from floorplan.plan import Camera, Floor
 def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | None:
     """Takes views in one frame, with the main walls along x and y. None if they show no room."""
     views = list(views_by_file.values())
-    faces = merge_segments(segment for view in views for segment in find_segments(view))
+    faces = find_faces(views)
     if not faces:
         return None
     slabs = door_slabs(faces, views)

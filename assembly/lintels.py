@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import ndimage
 
 from floorplan.geometry import Floats, Ints, Pixels, runs_around
 from floorplan.observations import Role, RoomLayout
@@ -29,8 +29,10 @@ def door_tops(pixels: Pixels, layout: RoomLayout) -> tuple[float, ...]:
         columns = run[JAMB_COLUMNS:-JAMB_COLUMNS]
         if len(columns) >= MIN_COLUMNS:
             edges = _edges(pixels, columns, depth, heights)
-            peaks, _ = signal.find_peaks(edges, max(MIN_EDGE, MIN_SHARE * edges.max()))
-            found = heights[peaks][heights[peaks] < BELOW_CEILING * layout.ceiling]
+            # By hand: importing scipy.signal would slow every start.
+            inner, least = edges[1:-1], max(MIN_EDGE, MIN_SHARE * edges.max())
+            peaks = heights[1:-1][(inner > edges[:-2]) & (inner > edges[2:]) & (inner >= least)]
+            found = peaks[peaks < BELOW_CEILING * layout.ceiling]
             tops += found[-1:].tolist()
     return tuple(tops)
 

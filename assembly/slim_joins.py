@@ -151,14 +151,14 @@ class _Joiner:
         ]
         ways += [(True, pose) for pose in door_to_door(fixed.doors, loose.doors)]
         for by_door, first_from_second in ways:
-            overlap = fixed.overlap(loose, first_from_second)
-            if by_door and overlap > MAX_OVERLAP:
+            # Cameras that a pair puts in one room are meant to overlap.
+            overlap = fixed.overlap(loose, first_from_second) if by_door else 0
+            if overlap > MAX_OVERLAP:
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
             placing = self.evidence.weigh(first.cameras, second.cameras, placed)
             # However strong, a pair that is contradicted outright gets no second chance here.
             if by_door or (placing.vagueness < MAX_VAGUENESS and placing.evidence > 0):
                 fit = measure_fit(fixed, loose, first_from_second)
-                # Cameras that a pair puts in one room are meant to overlap.
-                odds = _log_odds(placing, fit, overlap if by_door else 0)
+                odds = _log_odds(placing, fit, overlap)
                 yield Option((first, second), placing, fit.doors, by_door, odds)

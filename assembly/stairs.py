@@ -8,7 +8,7 @@ from scipy import ndimage
 from shapely import Polygon
 
 from floorplan.assembly.views import View
-from floorplan.geometry import Floats, bearing_of, column_at, length_of
+from floorplan.geometry import Floats, length_of
 from floorplan.shapes import polygons_of
 
 STEP = 0.1  # between the points that are voted on
@@ -20,8 +20,7 @@ MAX_RANGE = 5.0  # farther off, the network's patches are longer than a flight
 
 def find_stairs(rooms: Sequence[Polygon], views: Sequence[View]) -> Iterator[Polygon]:
     """Each flight as a rectangle, less what lies outside its room."""
-    seeing = [v for v in views if v.layout.stairs and v.layout.stairs.chance.max() > MIN_CHANCE]
-    if not seeing:
+    if not any(v.layout.stairs and v.layout.stairs.chance.max() > MIN_CHANCE for v in views):
         return
     floor = shapely.union_all(rooms)
     left, bottom, right, top = floor.bounds
@@ -46,9 +45,8 @@ def _votes(view: View, points: Floats) -> tuple[Floats, Floats]:
     ranges, marks = length_of(points - view.position), view.layout.stairs
     if marks is None:
         return 0 * ranges, 0 * ranges
-    bearings = bearing_of(points - view.position) - view.floor_from_camera.heading
     rings = np.interp(-ranges, -marks.ranges * view.height, np.arange(len(marks.ranges)))
-    columns = column_at(bearings, marks.chance.shape[1])
+    columns = view.columns_of(points, marks.chance.shape[1])
     chance = ndimage.map_coordinates(marks.chance, [rings, columns], order=1, mode="nearest")
     sight = view.layout.sight.depth[view.columns_of(points)] * view.height
     weight = (ranges < sight.clip(max=MAX_RANGE)) / (1 + ranges) ** 2

@@ -64,7 +64,7 @@ class View:
                     doorway[run] *= BLIND_DOORWAY
         return doorway + self.layout.chance_of(Role.CLOSED_DOOR)
 
-    def columns_of(self, points: Floats) -> Ints:
-        """The column in which each of these points [..., 2] appears."""
+    def columns_of(self, points: Floats, count: int | None = None) -> Ints:
+        """The column in which each of these points [..., 2] appears, of `count` if given."""
         bearings = bearing_of(points - self.position) - self.floor_from_camera.heading
-        return column_at(bearings, len(self.depth))
+        return column_at(bearings, count or len(self.depth))
