@@ -20,9 +20,11 @@ from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.geometry import Pose
 from floorplan.models.devices import as_pixels
+from floorplan.models.inference import Predictor
 from floorplan.models.projection import EQUIRECTANGULAR
-from floorplan.models.storage import SHIPPED
+from floorplan.models.storage import SHIPPED, load_networks
 from floorplan.observations import Footing
+from floorplan.pipeline import observe
 from tests.commands import run
 from tests.homes import assert_close
 
@@ -85,6 +87,7 @@ def test_one_panorama_gives_one_room_at_an_estimated_scale(tmp_path):
     assert [len(floor["rooms"]) for floor in plan["floors"]] == [1]
     scale = plan["scale"]
     assert scale["source"] == "estimated"
+    assert scale["camera_height"] == pytest.approx(1.5, rel=0.06)
     assert abs(scale["camera_height"] / 1.5 - 1) < 2 * scale["uncertainty"] < 0.12
     assert "estimated camera height" in result.stdout
     assert "estimated camera height" in (tmp_path / "floorplan" / "plan.svg").read_text("utf-8")
@@ -104,6 +107,16 @@ def test_every_picture_is_placed_drawn_apart_or_named(tmp_path):
     assert "Panoramas placed: 2 of 4" in result.stdout
     assert "To mend it: add a photograph in the doorway between" in result.stdout
     assert "[red]broken.jpg (not a readable picture" in result.stdout
+
+
+def test_a_pair_that_the_network_denies_never_reaches_the_solver():
+    photos = {name: PANOS / name for name in ("05.jpg", "06.jpg", "07.jpg")}
+    tour = observe(photos, Predictor(load_networks(), torch.device("cpu")))
+    kept = {(match.a, match.b) for match in tour.matches}
+    denied = {pair for pair in [(0, 1), (0, 2), (1, 2)] if tour.overlap[pair] < -0.5}
+    assert denied
+    assert (0, 1) in kept
+    assert not kept & denied
 
 
 def test_folders_named_as_floors_are_never_joined(tmp_path):
