@@ -75,7 +75,7 @@ class Evidence:
     ) -> None:
         """`overlap` [cameras, cameras] is the log-odds that two panoramas see the same walls.
 
-        It is minus infinity for two that are known to be on different floors.
+        It is minus infinity for two that must not be joined, such as those of different floors.
         """
         self.layouts, self.overlap, self.free_space = layouts, overlap, FreeSpace(layouts)
         self.axes = np.array([room_axis(layout.room) for layout in layouts])
@@ -98,6 +98,9 @@ class Evidence:
 
     def may_join(self, first: Collection[int], second: Collection[int]) -> bool:
         return bool(np.isfinite(self.overlap[np.ix_(list(first), list(second))]).all())
+
+    def share_view(self, a: int, b: int, poses: Floats) -> bool:
+        return bool(self.free_space.compare([a], [b], poses).shared.any())
 
     def pairs_between(self, first: Collection[int], second: Collection[int]) -> list[PairPose]:
         """The strongest first."""

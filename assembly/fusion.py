@@ -7,14 +7,15 @@ from floorplan.assembly.faces import find_faces
 from floorplan.assembly.openings import find_openings
 from floorplan.assembly.outlines import room_outlines, walls_around
 from floorplan.assembly.partitions import close_beside_doors, door_slabs
-from floorplan.assembly.rooms import describe_room
-from floorplan.assembly.stairs import find_stairs
 from floorplan.assembly.views import View
-from floorplan.plan import Camera, Floor
+from floorplan.plan import UNNAMED, Camera, Floor, Room
 
 
-def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | None:
-    """Takes views in one frame, with the main walls along x and y. None if they show no room."""
+def fuse(views_by_file: Mapping[str, View]) -> Floor | None:
+    """Takes views in one frame, with the main walls along x and y. None if they show no room.
+
+    This is all that joining needs. `rooms.described` adds the rest.
+    """
     views = list(views_by_file.values())
     faces = find_faces(views)
     if not faces:
@@ -27,16 +28,16 @@ def fuse(views_by_file: Mapping[str, View], name: str, joined: bool) -> Floor | 
         outlines = outlines[:1]  # the rest is a glimpse through a gap
     walls = walls_around(outlines)
     doors, windows = find_openings(outlines, walls, views)
+    ceiling = views[0].layout.ceiling * views[0].height
     return Floor(
-        name=name,
-        joined=joined,
+        name="",
+        joined=False,
         cameras=tuple(
             Camera(file, view.floor_from_camera, view.height, view.confidence)
             for file, view in views_by_file.items()
         ),
-        rooms=tuple(describe_room(outline, views) for outline in outlines),
+        rooms=tuple(Room(UNNAMED, outline, ceiling) for outline in outlines),
         walls=walls,
         doors=tuple(doors),
         windows=tuple(windows),
-        stairs=tuple(find_stairs(outlines, views)),
     )

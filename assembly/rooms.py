@@ -1,55 +1,43 @@
-"""What the cameras in a room say of it: its name, its ceiling, and how sure they are."""
+"""What the cameras say of a floor's rooms: their names, ceilings, doors, and how sure they are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
 from shapely import Polygon
 
+from floorplan.assembly.areas import named_areas
+from floorplan.assembly.leaves import with_swings
+from floorplan.assembly.stairs import find_stairs
+from floorplan.assembly.uses import NEAR, Namer
 from floorplan.assembly.views import View
 from floorplan.geometry import length_of
-from floorplan.observations import ROOM_KINDS
-from floorplan.plan import Room
+from floorplan.plan import Floor, Room
 
-UNNAMED = "Room"
-NAMES = {
-    "living": "Living room",
-    "bedroom": "Bedroom",
-    "kitchen": "Kitchen",
-    "bath": "Bathroom",
-    "hall": "Hall",
-    "closet": "Closet",
-    "dining": "Dining room",
-    "office": "Office",
-    "laundry": "Laundry",
-    "garage": "Garage",
-    "stairs": "Stairs",
-}
-MIN_NAME_CHANCE = 0.85  # no name is better than a wrong one
-NEAR = 0.3  # metres outside a room that a camera on its threshold, or a point of its walls, may lie
-# A view with under half of its walls in a room, such as one from a threshold, names the other room.
-MIN_SHARE = 0.5
 STEP = 0.1  # metres between the points of an outline that are checked
 HALF_SEEN = 0.3  # metres of error at which a point counts as half seen
 
 
-def describe_room(outline: Polygon, views: Sequence[View]) -> Room:
-    views = sorted(views, key=lambda view: outline.distance(shapely.Point(view.position)))
-    reach = outline.buffer(NEAR)
-    inside = [view for view in views if shapely.contains_xy(reach, *view.position)]
-    ceiling = np.median([view.layout.ceiling * view.height for view in inside or views[:1]])
+def described(floor: Floor, views: Sequence[View]) -> Floor:
+    """A floor from `fuse`, with its open plans divided, and all that is not walls or openings."""
+    outlines = [room.outline for room in floor.rooms]
+    stairs, doors = tuple(find_stairs(outlines, views)), with_swings(floor, views)
+    floor = replace(floor, stairs=stairs, doors=doors)
+    namer, rooms = Namer(floor, views), []
+    for outline in outlines:
+        seen = _share_seen(outline, views)
+        rooms += [
+            _room(name, area, views, seen) for name, area in named_areas(outline, namer, views)
+        ]
+    return replace(floor, rooms=tuple(rooms))
 
-    kinds = [
-        view.layout.kinds
-        for view in inside
-        if view.layout.kinds is not None
-        and np.average(shapely.contains_xy(reach, *view.points.T), weights=view.depth) > MIN_SHARE
-    ]
-    name = UNNAMED
-    if kinds and (chances := np.mean(kinds, 0)).max() > MIN_NAME_CHANCE:
-        name = NAMES.get(ROOM_KINDS[chances.argmax()], UNNAMED)
-    placed = max(view.confidence for view in inside or views[:1])
-    return Room(name, outline, float(ceiling), placed * _share_seen(outline, views))
+
+def _room(name: str, outline: Polygon, views: Sequence[View], seen: float) -> Room:
+    gaps = shapely.distance(outline, shapely.points([view.position for view in views]))
+    inside = [views[k] for k in np.flatnonzero(gaps <= max(NEAR, gaps.min())).tolist()]
+    ceiling = np.median([view.layout.ceiling * view.height for view in inside])
+    return Room(name, outline, float(ceiling), seen * max(view.confidence for view in inside))
 
 
 def _share_seen(outline: Polygon, views: Sequence[View]) -> float:

@@ -25,6 +25,8 @@ from floorplan.geometry import Floats, Pose, length_of
 MIN_ODDS = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
 HOSTS = 4  # largest groups, on which any other is tried. Two small ones need a pair between them
 MAX_OVERLAP = 3.0  # m² that rooms set door to door may share before they are even weighed
+MAX_FORCED_OVERLAP = 6.0  # the same, where the user says that they meet
+IN_ROOM = 0.5  # metres behind a floor line, for a door to be in that room
 VAGUE_SUPPORT = 0.5  # the most from pairs that give a direction, but no distance
 DOOR_ERROR = (0.03, 0.03, 0.005)  # of a door-to-door pose: camera heights, and radians
 
@@ -55,14 +57,19 @@ class Option:
 
 
 def join_slim(
-    groups: Sequence[Group], evidence: Evidence, unit: float
+    groups: Sequence[Group], evidence: Evidence, unit: float, forced: Sequence[tuple[int, int]] = ()
 ) -> tuple[list[Group], list[Option]]:
     """The groups, largest first, and the options that were left between them, best first.
 
-    `unit` is the metres in one camera height.
+    `unit` is the metres in one camera height. The groups of each two `forced` cameras are joined
+    first, in their best way, if there is any.
     """
     joiner = _Joiner(evidence, unit)
     groups = list(groups)
+    for cameras in forced:
+        if order := joiner.forced(groups, cameras):
+            groups = [group for group in groups if group not in order.groups]
+            groups.append(joiner.joined(order, 1.0))
     while True:
         groups.sort(key=lambda group: group.rank)
         options = joiner.options(groups)
@@ -117,6 +124,15 @@ class _Joiner:
                 options += self.known[both]
         return options
 
+    def forced(self, groups: list[Group], cameras: tuple[int, int]) -> Option | None:
+        """The best placing in which these two see the same walls, or the two sides of a door."""
+        both = sorted((g for g in groups if g.poses.keys() & set(cameras)), key=lambda g: g.rank)
+        if len(both) < 2:
+            return None
+        one, other = sorted(cameras, key=both[1].poses.__contains__)
+        options = self._options(both[0], both[1], (one, other))
+        return max(options, key=lambda option: option.odds, default=None)
+
     def joined(self, option: Option, chance: float) -> Group:
         (first, second), poses, axes = option.groups, option.placing.poses, self.evidence.axes
         links = [*first.links, *second.links, *option.placing.agreeing]
@@ -131,12 +147,14 @@ class _Joiner:
     def _piece(self, group: Group) -> Piece | None:
         if group not in self.pieces:
             views = group.views(self.evidence.layouts, self.unit)
-            floor = fuse({str(camera): view for camera, view in views.items()}, "", joined=False)
+            floor = fuse({str(camera): view for camera, view in views.items()})
             self.pieces[group] = Piece.of(floor, list(views.values())) if floor else None
         return self.pieces[group]
 
-    def _options(self, first: Group, second: Group) -> Iterator[Option]:
-        if not self.evidence.may_join(first.poses, second.poses):
+    def _options(
+        self, first: Group, second: Group, forced: tuple[int, int] | None = None
+    ) -> Iterator[Option]:
+        if not (forced or self.evidence.may_join(first.poses, second.poses)):
             return
         fixed, loose = self._piece(first), self._piece(second)
         if fixed is None or loose is None:
@@ -144,21 +162,35 @@ class _Joiner:
         poses: Floats = np.zeros((len(self.evidence.layouts), 3))
         for camera, pose in (*first.poses.items(), *second.poses.items()):
             poses[camera] = pose.vector
-        anchor = second.cameras[0]
+        anchor, doors = second.cameras[0], (fixed.doors, loose.doors)
+        proposals = list(self.evidence.proposals(first.cameras, second.cameras, poses))
+        if forced:
+            proposals = [p for p in proposals if self.evidence.share_view(*forced, p)]
+            doors = self._doors_of(first, forced[0]), self._doors_of(second, forced[1])
         ways = [
             (False, (Pose(*placed[anchor]) @ second.poses[anchor].inverse()).scaled(self.unit))
-            for placed in self.evidence.proposals(first.cameras, second.cameras, poses)
+            for placed in proposals
         ]
-        ways += [(True, pose) for pose in door_to_door(fixed.doors, loose.doors)]
+        ways += [(True, pose) for pose in door_to_door(*doors)]
         for by_door, first_from_second in ways:
             # Cameras that a pair puts in one room are meant to overlap.
             overlap = fixed.overlap(loose, first_from_second) if by_door else 0
-            if overlap > MAX_OVERLAP:
+            if overlap > (MAX_FORCED_OVERLAP if forced else MAX_OVERLAP):
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
             placing = self.evidence.weigh(first.cameras, second.cameras, placed)
             # However strong, a pair that is contradicted outright gets no second chance here.
-            if by_door or (placing.vagueness < MAX_VAGUENESS and placing.evidence > 0):
+            if by_door or forced or (placing.vagueness < MAX_VAGUENESS and placing.evidence > 0):
                 fit = measure_fit(fixed, loose, first_from_second)
                 odds = _log_odds(placing, fit, overlap)
                 yield Option((first, second), placing, fit.doors, by_door, odds)
+
+    def _doors_of(self, group: Group, camera: int) -> list[Exit]:
+        """Those of the group's that lead nowhere yet, and that this camera sees in its own room."""
+        piece, view = self._piece(group), group.views(self.evidence.layouts, self.unit)[camera]
+        return [
+            door
+            for door in (piece.doors if piece else [])
+            if math.dist(door.middle, view.position)
+            < view.depth[view.columns_of(door.middle)] + IN_ROOM
+        ]

@@ -52,6 +52,7 @@ def _moved(shot: Shot, pose: Pose, change: Floats) -> Shot:
         room=shot.room and shot.room.changed(change),
         sight=shot.sight and shot.sight.changed(change),
         doors=tuple(replace(door, ends=door.ends @ change.T) for door in shot.doors),
+        areas=tuple(replace(area, corners=area.corners @ change.T) for area in shot.areas),
         flights=None if shot.flights is None else shot.flights @ change.T,
         tilt=(tilt[0], tilt[1]),
     )

@@ -2,24 +2,21 @@
 
 import hashlib
 import io
-import os
 import zipfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from platformdirs import user_cache_path
 
-from floorplan.output import write_files
+from floorplan.output import user_cache, write_files
 
 Arrays = dict[str, NDArray[Any]]
 
 
 def cached(inputs: bytes, make: Callable[[], Arrays]) -> Arrays:
     """A damaged entry is made again."""
-    folder = Path(os.environ.get("FLOORPLAN_CACHE") or user_cache_path("floorplan")) / "labels"
+    folder = user_cache() / "labels"
     name = f"{hashlib.sha256(inputs).hexdigest()}.npz"
     try:
         return dict(np.load(io.BytesIO((folder / name).read_bytes())))

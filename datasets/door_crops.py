@@ -13,8 +13,9 @@ from floorplan.datasets.shots import Door, Shot
 from floorplan.geometry import Pixels, bearing_of, length_of, right_of, wrap
 from floorplan.models.devices import as_images, mixed_precision
 from floorplan.models.doors import CROP, DoorClassifier
+from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.projection import SQUEEZED, sample
-from floorplan.models.storage import SHIPPED, load_doors, weight_files
+from floorplan.models.storage import load_doors
 
 BESIDE, BEYOND = 0.25, 0.12  # of the door's width on each side, and of its height above and below
 MIN_ANGLE = math.radians(3)  # eight columns of the picture

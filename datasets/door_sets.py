@@ -22,7 +22,8 @@ from floorplan.models.devices import as_images, as_pixels
 from floorplan.models.doors import CROP
 from floorplan.models.projection import SQUEEZED
 from floorplan.models.targets import DoorBatch
-from floorplan.photos import SUFFIXES, UnusablePhoto, load_panorama
+from floorplan.photos.finding import SUFFIXES
+from floorplan.photos.reading import UnusablePhoto, load_panorama
 
 FOLDERS = {True: "open", False: "closed"}
 CROPS_FORM = """\

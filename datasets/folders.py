@@ -10,7 +10,7 @@ from floorplan.datasets.tours import MALFORMED, Dataset, fault_of
 from floorplan.datasets.zind import ANNOTATIONS
 from floorplan.datasets.zind_tours import Zind
 from floorplan.errors import FloorplanError
-from floorplan.photos import SUFFIXES
+from floorplan.photos.finding import SUFFIXES
 
 PARTITION, SIMPLICITY = "zind_partition.json", "room_shape_simplicity_labels.json"
 SPLIT_FOLDERS = {Split.TRAIN: ["train"], Split.VAL: ["valid", "val"], Split.TEST: ["test"]}

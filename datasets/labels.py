@@ -20,12 +20,12 @@ from floorplan.geometry import (
     direction,
     length_of,
 )
-from floorplan.models.encoder import GRID
 from floorplan.models.features import COLUMNS
-from floorplan.models.layout import RING_RANGES
+from floorplan.models.projection import GRID, RING_RANGES
 from floorplan.models.targets import UNKNOWN, LayoutTargets, PairTargets
 from floorplan.observations import ROOM_KINDS
 
+SHORT_OF_WALL = 0.08  # metres
 NEAREST = 0.05  # metres; keeps the logarithm of a door leaf beside the lens within reach
 
 
@@ -53,9 +53,21 @@ def _layout_row(shot: Shot) -> tuple[Any, ...]:
         shot.height,
         shot.metric,
         ROOM_KINDS.index(shot.kind) if shot.kind else UNKNOWN,
+        _uses(shot),
         UNKNOWN if shot.footing is None else int(shot.footing),
         _stairs(shot),
     )
+
+
+def _uses(shot: Shot) -> Ints:
+    """[columns]: the kind of room in which each ends."""
+    bearings, kinds = column_bearings(GRID[1]), np.full(GRID[1], UNKNOWN)
+    if shot.sight and shot.areas:
+        ends = (shot.sight.cast(bearings)[0] - SHORT_OF_WALL)[:, None] * direction(bearings)
+        areas = np.array([shapely.Polygon(area.corners) for area in shot.areas])
+        found, columns = shapely.contains_xy(areas[:, None], *ends.T).nonzero()
+        kinds[columns] = [ROOM_KINDS.index(shot.areas[k].kind) for k in found]
+    return kinds
 
 
 def _stairs(shot: Shot) -> Ints:

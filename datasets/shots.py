@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, right_of
+from floorplan.geometry import Floats, Ints, Pose, bearing_of, cast
 from floorplan.observations import Footing
 
 FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
@@ -24,12 +24,7 @@ class Outline:
 
     def cast(self, bearings: Floats) -> tuple[Floats, Ints]:
         """From the origin along each bearing [rays]: the depth of the first side, and its index."""
-        rays, starts, stops = direction(bearings), self.sides[:, 0], self.sides[:, 1]
-        across = right_of(rays)
-        start_off, stop_off = across @ starts.T, across @ stops.T
-        with np.errstate(all="ignore"):
-            depth = (right_of(stops) * starts).sum(1) / (start_off - stop_off)
-        depth = np.where((start_off * stop_off <= 0) & (depth > 0), depth, np.inf)
+        depth = cast(self.sides, bearings)
         return depth.min(1).clip(max=FARTHEST), depth.argmin(1)
 
     def visible(self) -> "Outline":
@@ -54,6 +49,14 @@ class Door:
 
 
 @dataclass(frozen=True, eq=False)
+class Area:
+    """A room of the camera's floor."""
+
+    kind: str  # one of `ROOM_KINDS`
+    corners: Floats  # [4, 2]
+
+
+@dataclass(frozen=True, eq=False)
 class Shot:
     name: str
     frame: str  # names its floor. Shots in different frames never overlap
@@ -67,6 +70,7 @@ class Shot:
     doors: tuple[Door, ...] = ()
     space: int = 0  # shots of one frame with no door between them share this number
     kind: str | None = None  # one of `ROOM_KINDS`
+    areas: tuple[Area, ...] = ()
     flights: Floats | None = None  # [n, 4, 2]: its floor's stairs, up and down, from above
     footing: Footing | None = None
     tilt: tuple[float, float] = (0.0, 0.0)  # radians by which the horizon sinks along x and y

@@ -17,7 +17,7 @@ from floorplan.errors import FloorplanError
 from floorplan.models.devices import as_images
 from floorplan.models.projection import Projection
 from floorplan.observations import Footing
-from floorplan.photos import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto, load_panorama
 
 GROUP = 14  # panoramas taken from one floor, at most: 91 pairs
 NEIGHBOURLY = 0.75  # the chance that a group's next panorama overlaps one that it has

@@ -15,7 +15,7 @@ from floorplan.datasets.tours import MALFORMED
 from floorplan.datasets.zind import Pano, Storey
 from floorplan.geometry import Bools, Floats, Ints, length_of
 from floorplan.models.projection import SQUEEZED
-from floorplan.photos import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto, load_panorama
 
 # Its homes are unfurnished, so only rooms with fittings show their kind.
 KINDS = {

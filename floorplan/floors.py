@@ -1,22 +1,24 @@
 """Which of a tour's groups are floors of the home, and which are rooms that could not be joined."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from floorplan.floor_names import FloorName, floor_of
+from floorplan.floor_names import FloorName, numbered
 from floorplan.plan import Floor
 
 MIN_CAMERAS, MIN_SHARE = 3, 0.35  # of the largest group's area, for a group to be a floor's worth
 
 
-def name_floors(groups: Sequence[Floor], shot_on_stairs: bool) -> list[Floor]:
-    """Takes groups from the largest down. Gives the floors first, and then the rest."""
+def name_floors(
+    groups: Sequence[Floor], known: Mapping[str, FloorName], shot_on_stairs: bool
+) -> list[Floor]:
+    """Takes groups from the largest down. Gives the floors from the bottom up, then the rest."""
     named: dict[FloorName, Floor] = {}
     unnamed, apart = [], []
     has_stairs = shot_on_stairs or any(group.stairs for group in groups)
     for group in groups:
-        name = next(filter(None, (floor_of(camera.file) for camera in group.cameras)), None)
+        name = next(filter(None, (known.get(camera.file) for camera in group.cameras)), None)
         if name and name not in named:
             named[name] = group
         elif not name and (group is groups[0] or (has_stairs and _is_floor(group, groups[0]))):
@@ -24,12 +26,10 @@ def name_floors(groups: Sequence[Floor], shot_on_stairs: bool) -> list[Floor]:
         else:
             apart.append((group, f" ({name.text})" if name else ""))
 
-    floors = [(group, name.text) for name, group in sorted(named.items())]
-    taken = {name.text for name in named}
-    floors += zip(
-        unnamed, (f"Floor {k}" for k in count(1) if f"Floor {k}" not in taken), strict=False
-    )
-    return [replace(group, name=name, joined=True) for group, name in floors] + [
+    taken = {name.text.casefold() for name in named}
+    free = (name for name in map(numbered, count(1)) if name.text.casefold() not in taken)
+    named |= zip(free, unnamed, strict=False)
+    return [replace(named[name], name=name.text, joined=True) for name in sorted(named)] + [
         replace(group, name=f"Unjoined group {number}{where}", joined=False)
         for number, (group, where) in enumerate(apart, 1)
     ]

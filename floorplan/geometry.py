@@ -62,6 +62,15 @@ def column_at(bearing: Floats, count: int) -> Ints:
     return np.floor((bearing / math.tau + 0.5) * count).astype(int) % count
 
 
+def cast(sides: Floats, bearings: Floats) -> Floats:
+    """[rays, n]: how far from the origin each ray meets each side [n, 2, 2], or infinity."""
+    starts, stops, across = sides[:, 0], sides[:, 1], right_of(direction(bearings))
+    start_off, stop_off = across @ starts.T, across @ stops.T
+    with np.errstate(all="ignore"):
+        depth = (right_of(stops) * starts).sum(1) / (start_off - stop_off)
+    return np.where((start_off * stop_off <= 0) & (depth > 0), depth, np.inf)
+
+
 def runs_around(marked: Bools) -> list[Ints]:
     """The stretches of marked columns, each in order, across the picture's seam too."""
     ring = np.roll(np.arange(len(marked)), -int(marked.argmin()))

@@ -67,6 +67,7 @@ class RoomLayout:
     far: Boundary | None = None  # passes through open doors, and stops at their leaves
     roles: Floats | None = None  # [columns, len(Role)], probabilities
     kinds: Floats | None = None  # [len(ROOM_KINDS)], probabilities
+    uses: Floats | None = None  # [fewer columns, len(ROOM_KINDS)], logits: the room each ends in
     camera_height: float | None = None  # metres, estimated
     footings: Floats | None = None  # [len(Footing)], probabilities
     stairs: FloorMarks | None = None

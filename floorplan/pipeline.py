@@ -1,10 +1,7 @@
-"""Photographs in, a plan out: load, lay out, pair, place, adjust, fuse."""
+"""What the networks saw goes in, and a plan comes out: scale, join, adjust, fuse, name."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import combinations
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,97 +10,58 @@ from floorplan.assembly.evidence import Evidence
 from floorplan.assembly.fusion import fuse
 from floorplan.assembly.gaps import explain_gap, weak_joins
 from floorplan.assembly.heights import relative_heights, rescaled_layout, rescaled_match
-from floorplan.assembly.likeness import thumbnail
-from floorplan.assembly.lintels import door_tops
 from floorplan.assembly.pose_graph import join_sure
+from floorplan.assembly.rooms import described
 from floorplan.assembly.scale import estimate_scale
 from floorplan.assembly.slim_joins import join_slim
 from floorplan.errors import FloorplanError
-from floorplan.floor_names import floor_of
+from floorplan.floor_names import FloorName, floors_by_folder, on_other_floors
 from floorplan.floors import name_floors
-from floorplan.observations import Footing, RoomLayout
-from floorplan.photos import Panorama, UnusablePhoto, load_panorama
-from floorplan.plan import FloorPlan, Scale, Unplaced
+from floorplan.geometry import Floats
+from floorplan.observations import Footing
+from floorplan.plan import Floor, FloorPlan, Scale, Unplaced
 from floorplan.progress import Track, untracked
-from floorplan.tour import MIN_OVERLAP, ObservedTour
+from floorplan.tour import OFF_THE_FLOOR, ObservedTour
 
-if TYPE_CHECKING:
-    from floorplan.models.inference import Encoded, Predictor
+MAX_REASONS = 3  # in the one line of an error
 
-OFF_THE_FLOOR = {Footing.OUTDOORS: "outdoors", Footing.STAIRS: "on stairs"}
+
+@dataclass(frozen=True)
+class Orders:
+    """What the user says of the photographs, by file."""
+
+    floors: Mapping[str, FloorName]
+    joins: Sequence[tuple[str, str]] = ()
+    gaps: Sequence[tuple[str, str]] = ()  # two that no join but an ordered one may bring together
 
 
 class NothingUsable(FloorplanError):
     def __init__(self, unplaced: Sequence[Unplaced]) -> None:
-        first = unplaced[0]
-        others = f" (and {len(unplaced) - 1} more left out)" if len(unplaced) > 1 else ""
-        super().__init__(f"No usable panorama. {first.file}: {first.reason}{others}.")
-
-
-def reconstruct(
-    photos: Mapping[str, Path],
-    predictor: "Predictor",
-    camera_height: float | None = None,
-    track: Track = untracked,
-) -> FloorPlan:
-    """The plan of a tour, from its photographs by name."""
-    return draw_plan(observe(photos, predictor, track), camera_height, track)
-
-
-def single_room(
-    file: str, panorama: Panorama, predictor: "Predictor", camera_height: float | None = None
-) -> tuple[FloorPlan, RoomLayout]:
-    """The plan of one panorama's room, and the layout that it was drawn from."""
-    [result] = predictor.map(lambda photo: _lay_out(file, photo, predictor), [panorama])
-    if isinstance(result, Unplaced):
-        raise NothingUsable([result])
-    tour = ObservedTour([file], [result.layout], np.zeros((1, 1)), [], [])
-    return draw_plan(tour, camera_height), result.layout
-
-
-def observe(
-    photos: Mapping[str, Path], predictor: "Predictor", track: Track = untracked
-) -> ObservedTour:
-    """Runs the networks: on each panorama, and on each pair that may share a floor."""
-
-    def read(file: str) -> "tuple[str, Encoded | Unplaced]":
-        try:
-            return file, _lay_out(file, load_panorama(photos[file]), predictor)
-        except UnusablePhoto as reason:
-            return file, Unplaced(file, str(reason))
-
-    results = dict(track(predictor.map(read, photos), "Finding rooms", len(photos)))
-    unplaced = [result for result in results.values() if isinstance(result, Unplaced)]
-    rooms = {file: result for file, result in results.items() if not isinstance(result, Unplaced)}
-
-    floors = [floor_of(file) for file in rooms]
-    pairs = [
-        (a, b)
-        for a, b in combinations(range(len(rooms)), 2)
-        if floors[a] == floors[b] or not (floors[a] and floors[b])
-    ]
-    overlap, matches = np.full((len(rooms), len(rooms)), -np.inf), []
-    for match in track(predictor.match(list(rooms.values()), pairs), "Matching pairs", len(pairs)):
-        overlap[match.a, match.b] = overlap[match.b, match.a] = match.overlap
-        if match.overlap >= MIN_OVERLAP:
-            matches.append(match)
-    layouts = [room.layout for room in rooms.values()]
-    return ObservedTour(list(rooms), layouts, overlap, matches, unplaced)
+        firsts = {entry.reason: entry.file for entry in reversed(unplaced)}
+        shown = [e for e in unplaced if firsts[e.reason] == e.file][:MAX_REASONS]
+        more = f" (and {len(unplaced) - len(shown)} more left out)" * (len(unplaced) > len(shown))
+        reasons = "; ".join(f"{entry.file}: {entry.reason}" for entry in shown)
+        super().__init__(f"No usable panorama. {reasons}{more}.")
 
 
 def draw_plan(
-    tour: ObservedTour, camera_height: float | None = None, track: Track = untracked
+    tour: ObservedTour,
+    camera_height: float | None = None,
+    track: Track = untracked,
+    orders: Orders | None = None,
 ) -> FloorPlan:
     if not tour.files:
         raise NothingUsable(tour.unplaced)
+    orders = orders or Orders(floors_by_folder(tour.files))
     heights = relative_heights(tour.layouts, tour.matches)
     layouts = list(map(rescaled_layout, tour.layouts, heights))
     matches = (rescaled_match(match, heights) for match in tour.matches)
     scale = Scale(camera_height, "given") if camera_height else estimate_scale(layouts)
     unit = scale.camera_height
 
-    evidence = Evidence.of(layouts, matches, tour.overlap)
-    groups, options_left = join_slim(join_sure(evidence), evidence, unit)
+    evidence = Evidence.of(layouts, matches, _allowed_overlap(tour, orders))
+    forced = _numbered(orders.joins, tour)
+    groups, options_left = join_slim(join_sure(evidence), evidence, unit, forced)
 
     drawn, unplaced = {}, list(tour.unplaced)
     for group in track(groups, "Fitting walls", len(groups)):
@@ -113,8 +71,8 @@ def draw_plan(
             tour.files[k]: replace(view, layout=tour.layouts[k], height=view.height * heights[k])
             for k, view in views.items()
         }
-        if floor := fuse(own, "", joined=False):
-            drawn[floor.cameras[0].file] = floor, group
+        if floor := fuse(own):
+            drawn[floor.cameras[0].file] = described(floor, list(own.values())), group
         else:
             unplaced += [Unplaced(file, "no room found in it") for file in own]
     if not drawn:
@@ -122,19 +80,30 @@ def draw_plan(
 
     on_stairs = any(entry.reason == OFF_THE_FLOOR[Footing.STAIRS] for entry in unplaced)
     floors = []
-    for floor in name_floors([floor for floor, _ in drawn.values()], on_stairs):
+    for floor in name_floors([floor for floor, _ in drawn.values()], orders.floors, on_stairs):
         _, group = drawn[floor.cameras[0].file]
         reason, advice = None, weak_joins(group, tour.files)
         if not floor.joined:
             reason, mend = explain_gap(group, options_left, tour.files)
             advice.insert(0, mend)
-        floors.append(replace(floor, apart_because=reason, advice=tuple(advice)))
-    return FloorPlan(tuple(floors), tuple(unplaced), scale)
+        floors.append(
+            _with_digests(replace(floor, apart_because=reason, advice=tuple(advice)), tour)
+        )
+    return FloorPlan(tuple(floors), tuple(unplaced), scale, tour.pictures)
 
 
-def _lay_out(file: str, panorama: Panorama, predictor: "Predictor") -> "Encoded | Unplaced":
-    encoded = predictor.encode(panorama.pixels)
-    if reason := OFF_THE_FLOOR.get(encoded.layout.footing):
-        return Unplaced(file, reason)
-    tops, small = door_tops(panorama.pixels, encoded.layout), thumbnail(panorama.pixels)
-    return replace(encoded, found=replace(encoded.layout, door_tops=tops, thumbnail=small))
+def _allowed_overlap(tour: ObservedTour, orders: Orders) -> Floats:
+    apart = on_other_floors([orders.floors.get(file) for file in tour.files])
+    for a, b in _numbered(orders.gaps, tour):
+        apart[a, b] = apart[b, a] = True
+    return np.where(apart, -np.inf, tour.overlap)
+
+
+def _numbered(pairs: Sequence[tuple[str, str]], tour: ObservedTour) -> list[tuple[int, int]]:
+    number = {file: k for k, file in enumerate(tour.files)}
+    return [(number[a], number[b]) for a, b in pairs if a in number and b in number]
+
+
+def _with_digests(floor: Floor, tour: ObservedTour) -> Floor:
+    cameras = (replace(camera, digest=tour.digests.get(camera.file)) for camera in floor.cameras)
+    return replace(floor, cameras=tuple(cameras))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -16,6 +15,7 @@ from floorplan.units import Units
 
 if TYPE_CHECKING:
     from floorplan.plan import FloorPlan
+    from floorplan.results import Written
 
 MAX_NAMES = 6  # listed on one line; plan.json has them all
 
@@ -45,7 +45,7 @@ def progress_bars(shown: bool = True) -> Iterator[Track]:
         yield track
 
 
-def print_summary(plan: "FloorPlan", units: Units, files: Sequence[Path]) -> None:
+def print_summary(plan: "FloorPlan", units: Units, written: "Written") -> None:
     for floor in plan.floors:
         contents = f"{counted(len(floor.rooms), 'room')}, {units.area(floor.area)}"
         if floor.joined:
@@ -64,8 +64,16 @@ def print_summary(plan: "FloorPlan", units: Units, files: Sequence[Path]) -> Non
         say("Left out:", f"{names} ({reason})", "yellow")
     advice = "; measure it and give --camera-height" if plan.scale.source == "estimated" else ""
     say("Scale:", plan.scale.describe(units) + advice)
-    for file in files:
+    print_written(written)
+
+
+def print_written(written: "Written") -> None:
+    for file in written.files:
         say("Wrote", str(file), "green")
+    for own, ours in written.kept.items():
+        say("Kept", f"{own}, which is yours or was edited. The new one is {ours.name}.", "yellow")
+    for note in written.notes:
+        say("Note:", note, "yellow")
 
 
 def print_skipped(skipped: Mapping[str, str]) -> None:
@@ -85,4 +93,8 @@ def say(lead: str, text: str, colour: str = "", stderr: bool = False) -> None:
     """One line, in which users' names are never read as markup."""
     console = Console(stderr=stderr, highlight=False)
     console.out(lead, style=f"bold {colour}", end=" ")
-    console.out(printable(text).encode(console.encoding, "replace").decode(console.encoding))
+    console.out(shown(text, console))
+
+
+def shown(text: str, console: Console) -> str:
+    return printable(text).encode(console.encoding, "replace").decode(console.encoding)

@@ -1,24 +1,27 @@
 """What the networks saw of a whole tour. Cameras are numbered in the order of `files`."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from floorplan.geometry import Floats
-from floorplan.observations import PairMatch, RoomLayout
+from floorplan.observations import Footing, PairMatch, RoomLayout
 from floorplan.plan import Unplaced
 
 MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
+OFF_THE_FLOOR = {Footing.OUTDOORS: "outdoors", Footing.STAIRS: "on stairs"}
 
 
 @dataclass(frozen=True, eq=False)
 class ObservedTour:
     files: list[str]  # of the panoramas that show a room
     layouts: list[RoomLayout]
-    overlap: Floats  # [cameras, cameras], log-odds. Minus infinity between floors that were named
+    overlap: Floats  # [cameras, cameras], log-odds
     matches: list[PairMatch]  # from MIN_OVERLAP on
     unplaced: list[Unplaced]
+    digests: Mapping[str, str] = field(default_factory=dict)  # by file
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
 
     def only(self, files: Collection[str]) -> "ObservedTour":
         """As if just these had been photographed."""
@@ -30,4 +33,6 @@ class ObservedTour:
             self.overlap[np.ix_(kept, kept)],
             [replace(m, a=new[m.a], b=new[m.b]) for m in self.matches if m.a in new and m.b in new],
             [unplaced for unplaced in self.unplaced if unplaced.file in files],
+            self.digests,
+            self.pictures,
         )

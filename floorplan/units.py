@@ -15,6 +15,9 @@ class Units(StrEnum):
         feet, inches = divmod(round(metres / FOOT * 12), 12)
         return f"{feet}' {inches}\""
 
+    def size(self, width: float, depth: float) -> str:
+        return f"{self.length(width).removesuffix(' m')} × {self.length(depth)}"
+
     def area(self, square_metres: float) -> str:
         if self is Units.METRIC:
             return f"{square_metres:.1f} m²"

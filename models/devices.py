@@ -1,20 +1,12 @@
 """Where the networks run, and at what precision."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 import torch
 from torch import Tensor
 
 from floorplan.errors import FloorplanError
-
-MAX_WORKERS = 8  # each holds about 100 MB
-AHEAD = 4  # items that wait for each worker
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from floorplan.threads import MAX_WORKERS, Item, Result, in_threads
 
 
 def choose_device(name: str) -> torch.device:
@@ -55,14 +47,7 @@ def map_on(
     """
     threads = torch.get_num_threads()
     workers = min(threads, MAX_WORKERS) if device.type == "cpu" else 1
-    pool = ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,))
     try:
-        pending: deque[Future[Result]] = deque()
-        for item in items:  # unlike `pool.map`, this never takes in a whole dataset at once
-            pending.append(pool.submit(work, item))
-            if len(pending) > AHEAD * workers:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+        yield from in_threads(work, items, workers, lambda: torch.set_num_threads(1))
     finally:
-        pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)

@@ -7,9 +7,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models.merging import Tokens
+from floorplan.models.projection import GRID
 
 WIDTH, HEADS, BLOCKS, PATCH = 384, 6, 12, 14
-GRID = (24, 64)  # patches down and across
 TAPS = (3, 7, 11)  # the blocks whose outputs are kept
 PIXEL_MEAN, PIXEL_DEVIATION = 0.45, 0.226
 # Tokens merged ahead of each of these blocks, out of 1,536. This takes 40% off a layout's time and
@@ -64,7 +64,7 @@ class Encoder(nn.Module):
         rows, columns = x.shape[2:]
         top, left = (GRID[0] - rows) // 2, (GRID[1] - columns) // 2
         position = self.position.unflatten(0, GRID)[top : top + rows, left : left + columns]
-        x = x.flatten(2).mT + position.flatten(0, 1)
+        x = x.flatten(2).transpose(-1, -2) + position.flatten(0, 1)
         tokens = Tokens.of(torch.cat([self.class_token.expand(len(x), -1, -1), x], 1))
         taps = []
         for number, block in enumerate(self.blocks):

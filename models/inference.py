@@ -1,25 +1,25 @@
-"""Runs the networks on a device, and hands over plain arrays."""
+"""Runs the networks on a device, and hands over plain arrays. This does without torch."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
+from pathlib import Path
+from threading import Lock
 
 import numpy as np
-import torch
-from torch import Tensor
 
+from floorplan.choices import Device
 from floorplan.errors import FloorplanError
+from floorplan.fingerprints import digest_of, files_digest
 from floorplan.geometry import Floats, Pixels
-from floorplan.models.devices import Item, Result, as_images, map_on, mixed_precision
-from floorplan.models.layout import RING_RANGES
-from floorplan.models.networks import Networks
-from floorplan.models.outputs import FullLayoutOutput, LayoutOutput, PairEstimate
+from floorplan.models.config import DINOV2
+from floorplan.models.engines import Arrays, Engine, start_engine
+from floorplan.models.files import SHIPPED, weight_files
+from floorplan.models.projection import EQUIRECTANGULAR, RING_RANGES, SQUEEZED
 from floorplan.observations import Boundary, Correspondence, FloorMarks, PairMatch, RoomLayout
+from floorplan.threads import batched, in_threads
 
-CPU_PAIR_BATCH = 4  # stays in a core's cache
-GPU_PAIR_BATCH = 128
 USUAL_SPREAD = 0.03  # of a depth, from a network that does not say
 
 
@@ -28,7 +28,7 @@ class Encoded:
     """A panorama after its one pass through the encoder. The papers' weights give one part each."""
 
     found: RoomLayout | None
-    described: Tensor | None  # [columns, width]
+    described: Floats | None  # [columns, width]
 
     @property
     def layout(self) -> RoomLayout:
@@ -37,91 +37,110 @@ class Encoded:
         return self.found
 
     @property
-    def tokens(self) -> Tensor:
+    def tokens(self) -> Floats:
         if self.described is None:
             raise FloorplanError("These weights hold no pair network.")
         return self.described
 
 
 class Predictor:
-    def __init__(self, networks: Networks, device: torch.device) -> None:
-        self.networks, self.device = networks.to(device), device
+    """The networks are loaded when they are first needed, and then serve any number of tours."""
 
-    def map(self, work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        return map_on(self.device, work, items)
+    def __init__(
+        self, weights: str | Path | None = None, device: str = Device.AUTO, single: bool = False
+    ) -> None:
+        """`single` is for one panorama and no pairs: all cores then work on it together."""
+        self.single = single
+        self.weights, self.device = Path(weights or SHIPPED), Device(device)
+        self.files = weight_files(self.weights)
+        self._engine: Engine | None = None
+        self._starting = Lock()
 
-    @torch.inference_mode()
-    def encode(self, panorama: Pixels) -> Encoded:
-        """Takes an equirectangular RGB picture [h, w, 3]."""
-        pixels = torch.from_numpy(self.networks.projection.resample(panorama)).to(self.device)
-        with self._precision():
-            output, tokens = self.networks(as_images(pixels[None]))
-        return Encoded(output and _room_layout(output), None if tokens is None else tokens[0])
+    @cached_property
+    def key(self) -> str:
+        """The same key gives the same results."""
+        return digest_of(files_digest(self.files), self.device)
+
+    @property
+    def engine(self) -> Engine:
+        with self._starting:
+            self._engine = self._engine or start_engine(self.weights, self.device, self.single)
+        return self._engine
+
+    @property
+    def batch(self) -> int:
+        """Panoramas to encode at once."""
+        return self.engine.batch
+
+    def encode(self, panoramas: Sequence[Pixels]) -> list[Encoded]:
+        """Takes equirectangular RGB pictures [h, w, 3]."""
+        if not panoramas:
+            return []
+        projection = SQUEEZED if self.engine.backbone == DINOV2 else EQUIRECTANGULAR
+        found = self.engine.see(np.stack([projection.resample(each) for each in panoramas]))
+        tokens = found.pop("tokens", None)
+        return [
+            Encoded(
+                _room_layout({name: array[k].astype(float) for name, array in found.items()}),
+                None if tokens is None else tokens[k].astype(np.float16),
+            )
+            for k in range(len(panoramas))
+        ]
 
     def match_all(self, tour: Sequence[Encoded]) -> Iterator[PairMatch]:
         """Every pair of the tour."""
         return self.match(tour, list(combinations(range(len(tour)), 2)))
 
-    def match(self, tour: Sequence[Encoded], indices: list[tuple[int, int]]) -> Iterator[PairMatch]:
-        size = CPU_PAIR_BATCH if self.device.type == "cpu" else GPU_PAIR_BATCH
-        batches = [indices[start : start + size] for start in range(0, len(indices), size)]
-        for matches in self.map(lambda batch: self._match(tour, batch), batches):
+    def match(self, tour: Sequence[Encoded], pairs: list[tuple[int, int]]) -> Iterator[PairMatch]:
+        if not pairs:
+            return
+        engine = self.engine
+        held = engine.hold(np.stack([encoded.tokens for encoded in tour]))
+
+        def matched(batch: list[tuple[int, int]]) -> list[PairMatch]:
+            owners = [pair[side] for side in (0, 1) for pair in batch]
+            found = engine.pair(held, owners)
+            sides = [_side(found, row, tour[owner]) for row, owner in enumerate(owners)]
+            return [
+                PairMatch(a, b, float(found["overlap"][row]), sides[row], sides[row + len(batch)])
+                for row, (a, b) in enumerate(batch)
+            ]
+
+        for matches in in_threads(matched, batched(pairs, engine.pair_batch)):
             yield from matches
 
-    @torch.inference_mode()
-    def _match(self, tour: Sequence[Encoded], batch: list[tuple[int, int]]) -> list[PairMatch]:
-        owners = [tour[pair[side]] for side in (0, 1) for pair in batch]
-        tokens = torch.stack([owner.tokens for owner in owners])
-        with self._precision():
-            output = self.networks.get_submodule("pairs")(*tokens.chunk(2))
-        estimate: PairEstimate = output.estimate()
-        covisibility, match = _array(estimate.covisibility), _array(estimate.match)
-        certainty, overlap = _array(estimate.certainty), _array(estimate.overlap)
-        bearing, distance = _array(estimate.bearing), _array(estimate.distance)
-        if estimate.depth is None:
-            lines = [owner.layout.sight for owner in owners]
-        else:
-            lines = [_plain_boundary(depth) for depth in _array(estimate.depth)]
-        sides = [
-            Correspondence(
-                covisibility=covisibility[row],
-                match=match[row],
-                certainty=certainty[row],
-                floor_line=line,
-                bearing=float(bearing[row]),
-                distance=float(distance[row]),
-            )
-            for row, line in enumerate(lines)
-        ]
-        return [
-            PairMatch(a, b, float(overlap[row]), sides[row], sides[row + len(batch)])
-            for row, (a, b) in enumerate(batch)
-        ]
 
-    def _precision(self) -> AbstractContextManager[object]:
-        return mixed_precision(self.device) if self.device.type == "cpu" else nullcontext()
+def _side(found: Arrays, row: int, owner: Encoded) -> Correspondence:
+    own = {name: array[row].astype(float) for name, array in found.items()}
+    return Correspondence(
+        covisibility=own["covisibility"],
+        match=own["match"],
+        certainty=own["certainty"],
+        floor_line=_plain_boundary(own["depth"]) if "depth" in own else owner.layout.sight,
+        bearing=float(own["bearing"]),
+        distance=float(own["distance"]),
+    )
 
 
-def _room_layout(output: LayoutOutput) -> RoomLayout:
-    depth, ceiling = _array(output.depth[0].exp()).T, 1 + math.exp(output.headroom.item())
-    if not isinstance(output, FullLayoutOutput):
+def _room_layout(found: Arrays) -> RoomLayout | None:
+    if not found:
+        return None
+    depth, ceiling = found["depth"].T, 1 + found["headroom"].item()
+    if "spread" not in found:
         return RoomLayout(_plain_boundary(depth[0]), ceiling)
-    spread = _array(output.spread[0]).T
+    spread = found["spread"].T
     return RoomLayout(
-        room=Boundary(depth[0], spread[0]),
-        far=Boundary(depth[1], spread[1]),
+        room=Boundary(depth[0].copy(), spread[0].copy()),
+        far=Boundary(depth[1].copy(), spread[1].copy()),
         ceiling=ceiling,
-        roles=_array(output.roles[0].softmax(-1)),
-        kinds=_array(output.kinds[0].softmax(-1)),
-        camera_height=math.exp(output.camera_height.item()),
-        footings=_array(output.footings[0].softmax(-1)),
-        stairs=FloorMarks(RING_RANGES, _array(output.stairs[0].sigmoid())),
+        roles=found["roles"],
+        kinds=found["kinds"],
+        uses=found.get("uses"),
+        camera_height=found["camera_height"].item(),
+        footings=found["footings"],
+        stairs=FloorMarks(RING_RANGES, found["stairs"]),
     )
 
 
 def _plain_boundary(depth: Floats) -> Boundary:
     return Boundary(depth, np.full_like(depth, USUAL_SPREAD))
-
-
-def _array(tensor: Tensor) -> Floats:
-    return tensor.cpu().double().numpy()

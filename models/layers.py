@@ -12,6 +12,12 @@ FREQUENCIES = (0, 0, 0, 0, 1, 1, 2, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 PEAK_RADIUS = 2  # bins on each side of a mode that count towards it
 
 
+def rolled(x: Tensor, shift: int, dim: int) -> Tensor:
+    """As `Tensor.roll`, which is slow once exported."""
+    cut = -shift % x.shape[dim]
+    return torch.cat([x.narrow(dim, cut, x.shape[dim] - cut), x.narrow(dim, 0, cut)], dim)
+
+
 def peak(logits: Tensor, circular: bool = False) -> tuple[Tensor, Tensor]:
     """Logits [..., bins] to the fractional bin of their mode [...] and its probability [...]."""
     bins = logits.shape[-1]
@@ -40,7 +46,7 @@ class Attention(nn.Module):
         q, k, v = (part.transpose(1, 2) for part in (q, k, v))
         bias = self.bias()
         if q.is_cpu and q.requires_grad:  # the fused kernel's backward pass is slow there
-            scores = (q * q.shape[-1] ** -0.5) @ k.mT
+            scores = (q * q.shape[-1] ** -0.5) @ k.transpose(-1, -2)
             return ((scores if bias is None else scores + bias).softmax(-1) @ v).transpose(1, 2)
         return F.scaled_dot_product_attention(q, k, v, bias).transpose(1, 2)
 
@@ -58,10 +64,10 @@ class WindowAttention(Attention):
         self.window, self.shift = window or columns, shift
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        parts = (part.roll(self.shift, 1) if self.shift else part for part in (q, k, v))
+        parts = (rolled(part, self.shift, 1) if self.shift else part for part in (q, k, v))
         windows = (part.reshape(-1, self.window, *part.shape[2:]) for part in parts)
         mixed = super().attend(*windows).reshape(v.shape)
-        return mixed.roll(-self.shift, 1) if self.shift else mixed
+        return rolled(mixed, -self.shift, 1) if self.shift else mixed
 
 
 class RingAttention(WindowAttention):
@@ -79,7 +85,7 @@ class RingAttention(WindowAttention):
 
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         cos, sin = self.cos.to(q.dtype), self.sin.to(q.dtype)
-        q, k = ((part * cos).addcmul(part.roll(HEAD_WIDTH // 2, -1), sin) for part in (q, k))
+        q, k = ((part * cos).addcmul(rolled(part, HEAD_WIDTH // 2, -1), sin) for part in (q, k))
         return super().attend(q, k, v)
 
 
@@ -112,7 +118,7 @@ class CrossAttention(Attention):
 
 def partners(x: Tensor) -> Tensor:
     """[2n, ...] with its halves swapped, so that each panorama meets the other of its pair."""
-    return x.roll(len(x) // 2, 0)
+    return rolled(x, x.shape[0] // 2, 0)
 
 
 class FeedForward(nn.Module):
@@ -139,7 +145,7 @@ class NeighbourFeedForward(FeedForward):
         self.beside = nn.Parameter(torch.zeros(2, width))
 
     def gather(self, x: Tensor) -> Tensor:
-        return x.addcmul(self.beside[0], x.roll(1, 1)).addcmul(self.beside[1], x.roll(-1, 1))
+        return x.addcmul(self.beside[0], rolled(x, 1, 1)).addcmul(self.beside[1], rolled(x, -1, 1))
 
 
 def swg_windows(blocks: int, window: int) -> list[tuple[int, int]]:

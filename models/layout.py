@@ -5,18 +5,16 @@ the ceiling line. A second corrects the depths that they imply, and leans on the
 furniture hides the floor. Lengths are logarithms of camera heights.
 """
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models.config import NetworkConfig
-from floorplan.models.encoder import GRID
 from floorplan.models.features import COLUMNS, ENCODED_WIDTH, FINE_ROWS, FINE_WIDTH, WIDTH, Features
 from floorplan.models.layers import peak, swg_transformer
 from floorplan.models.losses import Losses, bin_loss, class_loss, mean, wall_directions
 from floorplan.models.outputs import FullLayoutOutput
-from floorplan.models.projection import SQUEEZED
+from floorplan.models.projection import RING_RANGES, SQUEEZED
 from floorplan.models.targets import UNKNOWN, LayoutTargets
 from floorplan.observations import ROOM_KINDS, Role
 
@@ -28,8 +26,8 @@ USUAL_LOG_HEIGHT = 0.35  # of a camera, in metres; the head predicts a step from
 MAX_WALL_STEP = 0.08  # in log depth from one column to the next; more is a jump to another wall
 BANDS = 6  # of patches, from the zenith to the nadir
 OVERHEAD_BANDS = 2  # they alone tell outdoors: lower down, a deck looks like a landing
-# Where each row of patches below the horizon meets the floor, from far to near.
-RING_RANGES = 1 / np.tan(SQUEEZED.dips.reshape(GRID[0], -1).mean(1)[GRID[0] // 2 :])
+USES_GAIN = 0.03  # with so many inputs, a step at the usual rate would otherwise overshoot
+AMPLE_COLUMNS = 30  # of one room; more tell its use no better
 STAIRS_WEIGHT = 4.0  # of a patch that shows stairs, since few do
 
 
@@ -50,6 +48,8 @@ class LayoutNetwork(nn.Module):
         self.outdoors_head = nn.Linear(OVERHEAD_BANDS * ENCODED_WIDTH, 1)
         self.on_stairs_head = nn.Linear(BANDS * ENCODED_WIDTH, 1)
         self.stairs_head = nn.Linear(ENCODED_WIDTH, 1)
+        # Weights may lack this one. Rooms are then named by `room_head` alone.
+        self.uses_head: nn.Linear | None = nn.Linear(BANDS * ENCODED_WIDTH, len(ROOM_KINDS))
 
     def forward(self, features: Features) -> FullLayoutOutput:
         x = self.find(features.columns)
@@ -69,7 +69,10 @@ class LayoutNetwork(nn.Module):
             blend, step, spread, roles = self.column_head(x).split([2, 2, 2, len(Role)], -1)
             room = self.room_head(x.mean(1))
             encoded = features.encoded.detach().float()
-            footings = self._footings(encoded)
+            bands = encoded.unflatten(1, (BANDS, -1)).mean(2)
+            by_column = bands.transpose(1, 2).flatten(2)
+            footings = self._footings(bands.mean(2))
+            uses = self.uses_head(USES_GAIN * by_column) if self.uses_head else None
             stairs = self.stairs_head(encoded[:, -len(RING_RANGES) :])[..., 0]
         return FullLayoutOutput(
             depth=torch.lerp(by_floor, by_ceiling, (blend - 2).sigmoid()) + 0.1 * step,
@@ -79,6 +82,7 @@ class LayoutNetwork(nn.Module):
             headroom=headroom,
             camera_height=USUAL_LOG_HEIGHT + 0.1 * room[:, 0],
             kinds=room[:, 2:],  # output 1 is spare
+            uses=uses,
             footings=footings,
             stairs=stairs,
             columns=x,
@@ -115,11 +119,10 @@ class LayoutNetwork(nn.Module):
             "kind": 0.1 * class_loss(output.kinds, truth.kind),
             "footing": 0.3 * class_loss(output.footings, truth.footing),
             "stairs": mean(stairs * (1 + (STAIRS_WEIGHT - 1) * is_flight), truth.stairs != UNKNOWN),
-        }
+        } | ({} if output.uses is None else {"uses": 0.3 * _uses_loss(output.uses, truth.uses)})
 
-    def _footings(self, encoded: Tensor) -> Tensor:
+    def _footings(self, bands: Tensor) -> Tensor:
         """[n, len(Footing)], log-probabilities. Outdoors comes first: a porch has steps too."""
-        bands = encoded.unflatten(1, (BANDS, -1)).mean((2, 3))
         outdoors = self.outdoors_head(bands[:, :OVERHEAD_BANDS].flatten(1))
         on_stairs = self.on_stairs_head(bands.flatten(1))
         indoors = F.logsigmoid(-outdoors) + F.logsigmoid(torch.cat([-on_stairs, on_stairs], 1))
@@ -130,8 +133,19 @@ class LayoutNetwork(nn.Module):
         asked = self.line_head(x).unflatten(-1, (LINES, -1))
         query, prior = asked.split([FINE_WIDTH, HALF_ROWS], -1)
         below, above = fine[:, :, HALF_ROWS:], fine[:, :, :HALF_ROWS].flip(2)
-        found = torch.cat([query[:, :, :2] @ below.mT, query[:, :, 2:] @ above.mT], 2)
+        found = torch.cat(
+            [query[:, :, :2] @ below.transpose(-1, -2), query[:, :, 2:] @ above.transpose(-1, -2)],
+            2,
+        )
         return found.float() + prior
+
+
+def _uses_loss(logits: Tensor, kinds: Tensor) -> Tensor:
+    """A bare wall tells nothing, so all columns that end in rooms of one kind answer together."""
+    members = F.one_hot(kinds - UNKNOWN, len(ROOM_KINDS) + 1)[..., 1:].transpose(1, 2).float()
+    counts = members.sum(2)
+    pooled = members @ logits / counts.clamp(min=1)[..., None]
+    return mean(-pooled.log_softmax(-1).diagonal(dim1=1, dim2=2), counts.clamp(max=AMPLE_COLUMNS))
 
 
 def _line_cues(depths: Tensor, certainty: Tensor) -> Tensor:

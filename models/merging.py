@@ -28,32 +28,43 @@ class Tokens:
 
     def unmerged(self) -> Tensor:
         """[n, patches, width]."""
-        return self.values[_rows(self.values), self.owner] + self.detail
+        return _take(self.values, self.owner) + self.detail
 
     def merged(self, count: int) -> "Tokens":
         """`count` fewer tokens: the odd ones that lose least each join their nearest even one."""
-        values, sizes, rows = self.values, self.sizes, _rows(self.values)
-        n, before, width = values.shape
+        values, sizes = self.values, self.sizes
+        _, before, width = values.shape
         with torch.no_grad(), torch.autocast(values.device.type, enabled=False):
             looks = F.normalize(F.layer_norm(values.float(), (width,)), dim=-1)
-            likeness, nearest = (looks[:, 1::2] @ looks[:, 2::2].mT).max(-1)
+            likeness, nearest = (looks[:, 1::2] @ looks[:, 2::2].transpose(1, 2)).max(-1)
             nearest = 2 + 2 * nearest
-            loss = (1 - likeness) / (1 / sizes[:, 1::2] + 1 / sizes[rows, nearest])
+            loss = (1 - likeness) / (1 / sizes[:, 1::2] + 1 / sizes.gather(1, nearest))
             chosen = loss.argsort(stable=True)[:, :count]
             stays = torch.ones_like(sizes, dtype=torch.long).scatter(1, 1 + 2 * chosen, 0)
             target = stays.cumsum(1) - 1
-            target[rows, 1 + 2 * chosen] = target[rows, nearest[rows, chosen]]
+            target = target.scatter(1, 1 + 2 * chosen, target.gather(1, nearest.gather(1, chosen)))
 
-        # Unlike scatter_add, index_put sums in a fixed order on a GPU.
-        new_sizes = sizes.new_zeros(n, before - count).index_put((rows, target), sizes, True)
-        sums = values.new_zeros(n, before - count, width)
-        means = sums.index_put((rows, target), values * sizes[..., None], True)
-        means = means / new_sizes[..., None]
-        lost = values - means[rows, target]
-        return Tokens(
-            means, new_sizes, target[rows, self.owner], self.detail + lost[rows, self.owner]
-        )
+        new_sizes = _sums(sizes[..., None], target, before - count)
+        means = _sums(values * sizes[..., None], target, before - count) / new_sizes
+        detail = self.detail + _take(values - _take(means, target), self.owner)
+        return Tokens(means, new_sizes[..., 0], target.gather(1, self.owner), detail)
 
 
-def _rows(values: Tensor) -> Tensor:
-    return torch.arange(len(values), device=values.device)[:, None]
+def _take(values: Tensor, index: Tensor) -> Tensor:
+    """[n, tokens, width] and [n, k] to [n, k, width]."""
+    rows = values.flatten(0, 1).index_select(0, _flat(index, values.shape[1]))
+    return rows.unflatten(0, (index.shape[0], -1))
+
+
+def _sums(values: Tensor, target: Tensor, count: int) -> Tensor:
+    """[n, tokens, width] to [n, count, width], each token added to its `target` [n, tokens]."""
+    n, _, width = values.shape
+    zeros, index = values.new_zeros(n * count, width), _flat(target, count)
+    if values.is_cpu:
+        return zeros.index_add(0, index, values.flatten(0, 1)).unflatten(0, (n, count))
+    # Unlike index_add, this sums in a fixed order on a GPU. It cannot be exported.
+    return zeros.index_put((index,), values.flatten(0, 1), True).unflatten(0, (n, count))
+
+
+def _flat(index: Tensor, length: int) -> Tensor:
+    return (index + length * torch.arange(index.shape[0], device=index.device)[:, None]).flatten()

@@ -20,6 +20,7 @@ class FullLayoutOutput(LayoutOutput):
     lines: Tensor  # [n, columns, lines, rows], logits over rows outward from the horizon
     camera_height: Tensor  # [n], log of metres
     kinds: Tensor  # [n, len(ROOM_KINDS)], logits
+    uses: Tensor | None  # [n, patches across, len(ROOM_KINDS)], logits: where each column ends
     footings: Tensor  # [n, len(Footing)], logits
     stairs: Tensor  # [n, rings, patches across], log-odds for the patches below the horizon
     columns: Tensor  # [n, columns, width], the last transformer's state

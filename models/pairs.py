@@ -84,7 +84,7 @@ class PairNetwork(nn.Module):
         covisibility, bearing, distance, overlap = self.column_head(x).float().unbind(-1)
         return PairOutput(
             covisibility=covisibility,
-            match=(keys @ partners(keys).mT).float() / 4,
+            match=(keys @ partners(keys).transpose(-1, -2)).float() / 4,
             bearing=bearing,
             distance=(bearing.detach().softmax(1) * distance).sum(1),
             overlap=overlap.mean(1) + partners(overlap.mean(1)),

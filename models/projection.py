@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import cv2
 import numpy as np
-from torch import Tensor
 
 from floorplan.geometry import Floats, Pixels, bearing_of, column_bearings, direction, length_of
 
-Rows = TypeVar("Rows", Tensor, Floats)
+if TYPE_CHECKING:
+    from torch import Tensor
+
+Rows = TypeVar("Rows", "Tensor", Floats)
 
 
 @dataclass(frozen=True)
@@ -69,3 +71,6 @@ def sample(picture: Pixels, projection: Projection, bearings: Floats, dips: Floa
 # wall 20 cm away still shows its foot.
 SQUEEZED = Projection(384, 1024, linear=62, cubic=20, source_rows=640)
 EQUIRECTANGULAR = Projection(512, 1024, linear=90, cubic=0, source_rows=512)
+GRID = (24, 64)  # the encoder's patches, down and across
+# Where each row of patches below the horizon meets the floor, from far to near.
+RING_RANGES = 1 / np.tan(SQUEEZED.dips.reshape(GRID[0], -1).mean(1)[GRID[0] // 2 :])

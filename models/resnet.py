@@ -87,7 +87,7 @@ class HeightCompression(nn.Module):
         """The stages of images [n, 3, 512, 1024] to column features [n, COLUMNS, WIDTH]."""
         parts = []
         for compress, stage in zip(self.stages, encoded, strict=True):
-            x, factor = compress(stage).flatten(1, 2), COLUMNS // stage.shape[-1]
+            x, factor = compress(stage).flatten(1, 2), COLUMNS // int(stage.shape[-1])
             x = F.interpolate(_wrapped(x, 1), scale_factor=factor, mode="linear")
             parts.append(x[..., factor:-factor])
-        return torch.cat(parts, 1).mT.float()
+        return torch.cat(parts, 1).transpose(-1, -2).float()

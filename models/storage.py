@@ -14,17 +14,18 @@ from torch import Tensor
 from floorplan.errors import FloorplanError
 from floorplan.models.config import NetworkConfig
 from floorplan.models.doors import DoorClassifier
+from floorplan.models.files import SHIPPED, weight_files
+from floorplan.models.layout import LayoutNetwork
 from floorplan.models.networks import Networks
 from floorplan.output import write_files
 
-SHIPPED = Path(__file__).parent / "weights"
 FORMAT = 1
 METADATA_KEY = "floorplan"
 SCALE = ":scale"  # ends the name of an 8-bit matrix's factors, one a row
 MIN_QUANTISED = 30_000  # elements; smaller matrices save little and are hurt most
-BEST, LAST = "best.safetensors", "last.safetensors"  # in a training run's folder
 # How the names of tensors begin. The door classifier and the networks share the encoder's.
 NETWORKS, DOORS, TRAINING = ("features.", "layout.", "pairs."), "doors.", "training."
+USES = "layout.uses_head.weight"  # which weights may lack
 
 Model = TypeVar("Model", Networks, DoorClassifier)
 
@@ -68,15 +69,6 @@ def load_doors(path: Path = SHIPPED) -> DoorClassifier:
     return _load(DoorClassifier, path, skipped=(*NETWORKS, TRAINING))
 
 
-def weight_files(path: Path) -> list[Path]:
-    """A training run's folder stands for its best checkpoint."""
-    file = path / BEST if (path / BEST).is_file() else path
-    files = sorted(file.glob("[!.]*.safetensors")) if file.is_dir() else [file]
-    if not files or not path.exists():
-        raise FloorplanError(f"No weights at {path}: expected a .safetensors file or a folder.")
-    return files
-
-
 def read_file(file: Path, skipped: tuple[str, ...] = ()) -> Stored:
     """All its tensors, but for those whose names begin with one of `skipped`."""
     try:
@@ -105,6 +97,8 @@ def _load(kind: Callable[[NetworkConfig], Model], path: Path, skipped: tuple[str
             model = kind(config)
     except (KeyError, TypeError) as error:
         raise FloorplanError(f"The weights at {path} are for unknown networks: {config}") from error
+    if USES not in stored and isinstance(layout := getattr(model, "layout", None), LayoutNetwork):
+        layout.uses_head = None
     expected = model.state_dict()
     state = {name: tensor for name, tensor in stored.items() if not name.endswith(SCALE)}
     for name in sorted(expected.keys() | state.keys()):

@@ -1,10 +1,20 @@
 """Runs the real commands, within this process."""
 
 import json
+import os
+import shutil
+import sys
+from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from floorplan.app import app
+from floorplan.datasets import EXAMPLE
+
+PANOS = EXAMPLE / "panos"
+ROOT = Path(__file__).parents[1]
+CLI = [sys.executable, str(ROOT / "cli.py")]
 
 
 def run(*arguments):
@@ -19,3 +29,17 @@ def succeed(*arguments):
 
 def figures(*arguments):
     return json.loads(succeed("evaluate", *arguments, "--json").stdout)
+
+
+def tour_of(folder, *names):
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in names:
+        shutil.copy(PANOS / name, folder)
+    return folder
+
+
+def needs(found, what):
+    """Without a program that is not Python's, a test is skipped, but never in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("FLOORPLAN_SKIP_NOTHING") else pytest.skip)(f"needs {what}")
+    return found

@@ -1,6 +1,50 @@
+import os
+import shutil
+
 import pytest
+
+from tests.commands import PANOS, succeed
+
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"  # each worker has one core
+
+
+@pytest.fixture(scope="session")
+def exported_networks(tmp_path_factory, worker_id):
+    """One folder for all tests and workers, since exporting takes ten seconds."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "networks"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def new_cache(tmp_path_factory, patch, exported_networks):
+    folder = tmp_path_factory.mktemp("cache")
+    (folder / "networks").symlink_to(exported_networks)
+    patch.setenv("FLOORPLAN_CACHE", str(folder))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache_for_wider_fixtures(tmp_path_factory, exported_networks):
+    with pytest.MonkeyPatch.context() as patch:
+        new_cache(tmp_path_factory, patch, exported_networks)
+        yield
 
 
 @pytest.fixture(autouse=True)
-def private_cache(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("FLOORPLAN_CACHE", str(tmp_path_factory.mktemp("cache")))
+def private_cache(tmp_path_factory, monkeypatch, exported_networks):
+    new_cache(tmp_path_factory, monkeypatch, exported_networks)
+
+
+@pytest.fixture(scope="session")
+def reconstructed(tmp_path_factory):
+    """The bundled tour, with its results in floorplan/. Not to be changed."""
+    folder = shutil.copytree(PANOS, tmp_path_factory.mktemp("example") / "tour")
+    succeed("reconstruct", folder, "--camera-height", 1.5)
+    return folder
+
+
+@pytest.fixture
+def tour(reconstructed, tmp_path):
+    """A copy of that, whose cache spares the networks."""
+    return shutil.copytree(reconstructed, tmp_path / "tour")

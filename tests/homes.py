@@ -5,6 +5,7 @@ forced box shows. Metres.
 """
 
 import math
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,7 @@ import shapely
 from shapely import LineString, Polygon, box
 
 from floorplan.assembly.fusion import fuse
+from floorplan.assembly.rooms import described
 from floorplan.assembly.views import View
 from floorplan.geometry import Pose, bearing_of, column_at, column_bearings, direction, length_of
 from floorplan.observations import ROOM_KINDS, Boundary, Correspondence, PairMatch, Role, RoomLayout
@@ -111,7 +113,8 @@ def fused(cameras=CAMERAS, layouts=None):
         f"{number}.jpg": View(layout, pose, HEIGHT)
         for number, (layout, pose) in enumerate(zip(layouts, cameras, strict=True))
     }
-    return fuse(views, "Floor 1", joined=True)
+    floor = fuse(views)
+    return floor and replace(described(floor, list(views.values())), name="Floor 1", joined=True)
 
 
 def iou(one, other):

@@ -15,31 +15,25 @@ import trimesh
 from PIL import Image
 from shapely import LineString, Polygon
 
+from floorplan import FloorPlan
 from floorplan.datasets import EXAMPLE
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.geometry import Pose
 from floorplan.models.devices import as_pixels
+from floorplan.models.files import SHIPPED
 from floorplan.models.inference import Predictor
 from floorplan.models.projection import EQUIRECTANGULAR
-from floorplan.models.storage import SHIPPED, load_networks
 from floorplan.observations import Footing
-from floorplan.pipeline import observe
-from tests.commands import run
+from floorplan.observing import observe
+from tests.commands import PANOS, run, tour_of
 from tests.homes import assert_close
 
-PANOS = EXAMPLE / "panos"
-FILES = ["model.glb", "plan.json", "plan.svg"]
+FILES = ["model.glb", "plan.json", "plan.svg", "report.html"]
 
 
 def read(path):
     return json.loads(path.read_text())
-
-
-def tour_of(folder, *names):
-    for name in names:
-        shutil.copy(PANOS / name, folder)
-    return folder
 
 
 def poses(floor):
@@ -51,7 +45,7 @@ def test_reconstructs_the_bundled_tour(tmp_path, pytestconfig):
     options = ["-o", tmp_path, "--camera-height", "1.5"]
     result = subprocess.run([*command, *options], capture_output=True, text=True, check=True)
     assert "Panoramas placed: 11 of 11" in result.stdout
-    assert sorted(path.name for path in tmp_path.iterdir()) == FILES
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".floorplan", *FILES]
 
     [floor] = read(tmp_path / "plan.json")["floors"]
     found, truth = poses(floor), poses(read(EXAMPLE / "truth.json")["floors"][0])
@@ -59,7 +53,7 @@ def test_reconstructs_the_bundled_tour(tmp_path, pytestconfig):
         expected = truth["00.jpg"].inverse() @ truth[file]
         assert_close(found["00.jpg"].inverse() @ found[file], expected, 0.1, 1)
 
-    rooms = [Polygon(room["polygon"], room["holes"]) for room in floor["rooms"]]
+    rooms = FloorPlan.load(tmp_path / "plan.json").floors[0].spaces()
     assert len(rooms) == 5
     assert shapely.contains(
         shapely.union_all(rooms), shapely.points([p.position for p in found.values()])
@@ -78,6 +72,7 @@ def test_the_same_input_gives_the_same_files(tmp_path):
     for _ in range(2):
         assert run("reconstruct", tour).exit_code == 0
         runs.append([(tour / "floorplan" / name).read_bytes() for name in FILES])
+        shutil.rmtree(tour / "floorplan")
     assert runs[0] == runs[1]
 
 
@@ -111,7 +106,7 @@ def test_every_picture_is_placed_drawn_apart_or_named(tmp_path):
 
 def test_a_pair_that_the_network_denies_never_reaches_the_solver():
     photos = {name: PANOS / name for name in ("05.jpg", "06.jpg", "07.jpg")}
-    tour = observe(photos, Predictor(load_networks(), torch.device("cpu")))
+    tour = observe(photos, Predictor())
     kept = {(match.a, match.b) for match in tour.matches}
     denied = {pair for pair in [(0, 1), (0, 2), (1, 2)] if tour.overlap[pair] < -0.5}
     assert denied
@@ -173,10 +168,15 @@ def test_layout_writes_one_room_at_the_given_scale(tmp_path):
         (["reconstruct", "bad", "-o", "bad/a.jpg"], "Cannot write"),
         (["reconstruct", "bad", "--camera-height", "150"], "in metres"),
         (["reconstruct", "bad", "--camera-height", "nan"], "in metres"),
+        (["reconstruct", "bad", "--camera-height", "-1"], "in metres"),
+        (["reconstruct", "bad", "--camera-height", "tall"], "in metres"),
+        (["reconstruct", "bad", "--format", "pdf,dwg"], "There is no format dwg"),
+        (["export", "nowhere.json"], "Cannot read nowhere.json"),
+        (["export", "bad/a.jpg"], "Cannot use bad/a.jpg as a plan"),
         (["reconstruct", "bad", "--weights", "nowhere"], "No weights at nowhere"),
         (["reconstruct", "bad", "--weights", "empty"], "No weights at empty"),
-        (["reconstruct", "bad", "--weights", "bad/a.jpg"], "Cannot read the weights"),
-        (["reconstruct", "bad", "--weights", SHIPPED / "pairs.safetensors"], "is missing"),
+        (["reconstruct", PANOS, "--weights", "bad/a.jpg"], "Cannot read the weights"),
+        (["reconstruct", PANOS, "--weights", SHIPPED / "pairs.safetensors"], "is missing"),
         (["layout", "nowhere.jpg"], "Cannot use nowhere.jpg: No such file"),
     ],
 )
@@ -190,3 +190,17 @@ def test_a_mistake_gets_one_line_and_writes_nothing(tmp_path, monkeypatch, argum
     assert (result.exit_code, result.stdout) == (1, "")
     assert message in line
     assert len(list(tmp_path.rglob("*"))) == 3
+    assert not (PANOS / "floorplan").exists()
+
+
+@pytest.mark.parametrize("option", [["--unit", "metric"], ["--units", "feet"], ["--device"]])
+def test_a_mistyped_option_shows_no_traceback(option):
+    result = run("reconstruct", PANOS, *option)
+    assert result.exit_code == 2
+    assert option[0] in result.stderr
+
+
+@pytest.mark.parametrize("typed", ["1,45", "145 cm", "1.45m", "57.1 in"])
+def test_a_camera_height_may_have_its_unit(tmp_path, typed):
+    run("layout", PANOS / "05.jpg", "-o", tmp_path, "--camera-height", typed)
+    assert read(tmp_path / "05.layout.json")["scale"]["camera_height"] == 1.45

@@ -1,18 +1,16 @@
 from dataclasses import replace
-from xml.etree import ElementTree as ET
 
 import numpy as np
 import pytest
 import shapely
 from shapely import box
 
-from floorplan.export.svg import plan_svg
-from floorplan.floor_names import floor_of
+from floorplan.floor_names import floor_of, floors_by_folder
 from floorplan.floors import name_floors
 from floorplan.geometry import column_bearings, direction
 from floorplan.observations import FloorMarks
-from floorplan.plan import FloorPlan, Scale
 from tests.homes import CAMERAS, HEIGHT, fused, iou, layout_at
+from tests.plans import plan_of, svg_of
 
 FLIGHT = box(4.9, 1.8, 6, 4.4)
 HOME = fused()
@@ -24,7 +22,8 @@ def group(folder, cameras=5, stairs=()):
 
 
 def names(*groups, shot_on_stairs=False):
-    return [floor.name for floor in name_floors(groups, shot_on_stairs)]
+    known = floors_by_folder(camera.file for group in groups for camera in group.cameras)
+    return [floor.name for floor in name_floors(groups, known, shot_on_stairs)]
 
 
 @pytest.mark.parametrize(
@@ -72,5 +71,7 @@ def test_stairs_are_marked_where_the_views_agree():
     floor = fused(layouts=layouts)
     [flight] = floor.stairs
     assert iou(flight, FLIGHT) > 0.75
-    svg = ET.fromstring(plan_svg(FloorPlan((floor,), (), Scale(HEIGHT, "given"))))
-    assert len(svg.findall(".//*[@id='floor-1-stairs']/{*}line")) in range(8, 11)
+    svg = svg_of(plan_of(floor))
+    assert len(svg.findall(".//*[@id='floor-1-flight-1']/{*}path")) in range(
+        9, 12
+    )  # with its outline

@@ -11,11 +11,12 @@ from floorplan.errors import FloorplanError
 from floorplan.geometry import Pose, direction
 from floorplan.models.covispose import CoVisPoseOutput
 from floorplan.models.devices import choose_device
+from floorplan.models.files import SHIPPED
 from floorplan.models.layers import BiasedAttention, peak, swg_transformer
 from floorplan.models.lgt_net import LgtNet
 from floorplan.models.merging import Tokens
 from floorplan.models.outputs import LayoutOutput
-from floorplan.models.storage import SHIPPED, load_networks, save_parts
+from floorplan.models.storage import load_networks, save_parts
 from floorplan.shapes import sides_of
 
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from floorplan.datasets.generated.plan import DOORS, Gap, Kind
+from floorplan.datasets.generated.plan import DOORS, Gap, Kind, Rect
 from floorplan.datasets.generated.scene import Camera, spell_out
 from floorplan.datasets.generated.site import LEAF, Room, Storey
 from floorplan.datasets.generated.tripods import Tripod, outside_blocks
-from floorplan.datasets.shots import Door, Outline, Shot
+from floorplan.datasets.shots import Area, Door, Outline, Shot
 from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, length_of, right_of, wrap
 from floorplan.observations import Footing, Role
 
@@ -42,6 +42,7 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
         doors=_doors(room, pose, outline) if outline else (),
         space=room.cell.space,
         kind=_kind(room),
+        areas=_areas(room.storey, pose) if outline else (),
         flights=pose.inverse().apply(_flights(room.storey)) if outline else None,
         footing=OFF_THE_FLOOR.get(room.kind, Footing.FLOOR),
         level=room.is_level,
@@ -98,8 +99,16 @@ def _doors(room: Room, pose: Pose, outline: Outline) -> tuple[Door, ...]:
 
 def _flights(storey: Storey) -> Floats:
     wells = (cell.rect for cell in storey.rooms if cell.kind is Kind.STAIRWELL)
-    corners = [[(x0, y0), (x1, y0), (x1, y1), (x0, y1)] for x0, y0, x1, y1 in wells]
-    return np.reshape(storey.flights + corners, (-1, 4, 2))
+    return np.reshape([*storey.flights, *map(_corners, wells)], (-1, 4, 2))
+
+
+def _areas(storey: Storey, pose: Pose) -> tuple[Area, ...]:
+    kinds = ((_kind(room), cell.rect) for cell, room in storey.rooms.items())
+    return tuple(Area(kind, pose.inverse().apply(_corners(rect))) for kind, rect in kinds if kind)
+
+
+def _corners(rect: Rect) -> Floats:
+    return np.array(rect)[[[0, 1], [2, 1], [2, 3], [0, 3]]]
 
 
 def _kind(room: Room) -> str | None:

@@ -8,15 +8,14 @@ from typing import Annotated
 
 import typer
 
+from floorplan.choices import Device
 from floorplan.commands.make_data import write_homes
 from floorplan.commands.options import (
     SIMPLE_HELP,
-    Device,
     DeviceOption,
     DoorWeightsOption,
     SeedOption,
     WeightsOption,
-    load_predictor,
 )
 from floorplan.datasets.choices import Layout, Split
 from floorplan.progress import Track
@@ -49,9 +48,10 @@ def layout(
     """Each panorama's room: IoU, depth, corner and pixel errors."""
     from floorplan.datasets.folders import open_dataset
     from floorplan.evaluation.runs import evaluate_layout
+    from floorplan.models.inference import Predictor
 
     with errors_as_one_line():
-        predictor = load_predictor(weights, device)
+        predictor = Predictor(weights, device)
         with _folder(data, homes, seed, device) as (folder, track):
             dataset = open_dataset(folder, split if data else Split.TEST, layout, simple, None)
             tables = evaluate_layout(dataset, predictor, cuboid, track)
@@ -73,10 +73,12 @@ def pose(
     from floorplan.datasets.door_crops import DoorJudge
     from floorplan.datasets.folders import open_zind
     from floorplan.evaluation.runs import evaluate_pose
+    from floorplan.models.devices import choose_device
+    from floorplan.models.inference import Predictor
 
     with errors_as_one_line():
-        predictor = load_predictor(weights, device)
-        judge = DoorJudge(door_weights, predictor.device)
+        predictor = Predictor(weights, device)
+        judge = DoorJudge(door_weights, choose_device(device))
         with _folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, judge=judge)
             tables = evaluate_pose(dataset, predictor, track)
@@ -106,11 +108,12 @@ def plan(
     from floorplan.datasets.folders import open_zind
     from floorplan.datasets.surveys import TRUTH, TRUTH_FORM, read_surveys
     from floorplan.evaluation.homes import Trials, evaluate_homes, zind_homes
-    from floorplan.photos import find_photos
+    from floorplan.models.inference import Predictor
+    from floorplan.photos.finding import find_photos
 
     with errors_as_one_line():
         trials = Trials(estimate_scale, sparse, seed, find_photos(strangers) if strangers else {})
-        predictor = load_predictor(weights, device)
+        predictor = Predictor(weights, device)
         if data and (data / TRUTH).exists():
             with progress_bars() as track:
                 tables = evaluate_homes(track([read_surveys(data)], "Homes", 1), predictor, trials)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from floorplan.commands.options import Device, DeviceOption, DoorWeightsOption, SeedOption
+from floorplan.choices import Device
+from floorplan.commands.options import DeviceOption, DoorWeightsOption, SeedOption
 from floorplan.errors import FloorplanError
 from floorplan.output import check_writable
 from floorplan.progress import Track, untracked

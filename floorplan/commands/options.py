@@ -1,22 +1,17 @@
 """Options that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from floorplan.models.inference import Predictor
+from floorplan.choices import Device
+from floorplan.units import Units
 
-
-class Device(StrEnum):
-    AUTO = "auto"
-    CPU = "cpu"
-    CUDA = "cuda"
-    MPS = "mps"
-
-
+UnitsOption = Annotated[
+    Units, typer.Option(case_sensitive=False, help="For drawings, the table and the summary.")
+]
+CamerasOption = Annotated[bool, typer.Option("--cameras", help="Show the drawing's camera layer.")]
 DeviceOption = Annotated[Device, typer.Option(help="auto takes a GPU where there is one.")]
 WeightsOption = Annotated[
     Path | None,
@@ -29,11 +24,3 @@ DoorWeightsOption = Annotated[
 ]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31, help="For everything that is random.")]
 SIMPLE_HELP = "Only ZInD's simple rooms, as LGT-Net takes them."
-
-
-def load_predictor(weights: Path | None, device: Device) -> "Predictor":
-    from floorplan.models.devices import choose_device
-    from floorplan.models.inference import Predictor
-    from floorplan.models.storage import SHIPPED, load_networks
-
-    return Predictor(load_networks(weights or SHIPPED), choose_device(device))

@@ -5,15 +5,14 @@ from typing import Annotated
 
 import typer
 
-from floorplan.commands.options import Device, DeviceOption, WeightsOption, load_predictor
+from floorplan import api
+from floorplan.batch.jobs import DEFAULT_FOLDER, Options, jobs_for, run_job
+from floorplan.choices import ALWAYS, DEFAULT_FORMATS, Device, Format, formats_named
+from floorplan.commands.options import CamerasOption, DeviceOption, UnitsOption, WeightsOption
 from floorplan.errors import FloorplanError
-from floorplan.output import check_writable, write_files
+from floorplan.output import check_writable
 from floorplan.terminal import errors_as_one_line, print_summary, progress_bars
 from floorplan.units import Units
-
-DEFAULT_FOLDER = "floorplan"  # beside the photographs, so that no two homes share one
-# Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
-MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
 
 OutOption = Annotated[
     Path | None,
@@ -24,46 +23,51 @@ OutOption = Annotated[
     ),
 ]
 HeightOption = Annotated[
-    float | None,
+    str | None,
     typer.Option(
         metavar="METRES",
         help="From the floor to the lens. It sets the scale; else it is estimated.",
     ),
 ]
-UnitsOption = Annotated[Units, typer.Option(help="For the drawing and the summary.")]
+FormatOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--format",
+        "-f",
+        help=f"More files: {', '.join(f for f in Format if f not in DEFAULT_FORMATS)} or all.",
+    ),
+]
 
 
 def reconstruct(
-    tour: Annotated[Path, typer.Argument(help="A folder of 360° photographs of one home.")],
+    tours: Annotated[
+        list[Path], typer.Argument(help="Folders of 360° photographs, one for each home.")
+    ],
     out: OutOption = None,
     camera_height: HeightOption = None,
     units: UnitsOption = Units.METRIC,
+    formats: FormatOption = None,
+    cameras: CamerasOption = False,
+    report: Annotated[bool, typer.Option(help="Write report.html.")] = True,
     device: DeviceOption = Device.AUTO,
     weights: WeightsOption = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Share the tours out on Ray: auto, or a cluster's."),
+    ] = None,
 ) -> None:
-    """Turn a folder of panoramas into plan.svg, plan.json and model.glb."""
-    from floorplan.photos import find_photos
-
+    """Turn a folder of panoramas into plan.svg, plan.json, model.glb and report.html."""
     with errors_as_one_line():
-        _check_height(camera_height)
-        photos = find_photos(tour)
-        out = out or tour / DEFAULT_FOLDER
-        check_writable(out)
-        predictor = load_predictor(weights, device)
+        chosen = formats_named([*(DEFAULT_FORMATS if report else ALWAYS), *(formats or [])])
+        options = Options(_metres(camera_height), units, tuple(chosen), cameras, device, weights)
+        jobs = jobs_for(tours, out, options)
+        if len(jobs) > 1 or ray:
+            from floorplan.batch.running import run_batch
 
-        from floorplan import pipeline
-        from floorplan.export.mesh import plan_glb
-        from floorplan.export.plan_json import plan_json
-        from floorplan.export.svg import plan_svg
-
+            raise typer.Exit(0 if run_batch(jobs, ray) else 1)
         with progress_bars() as track:
-            plan = pipeline.reconstruct(photos, predictor, camera_height, track)
-        contents = {
-            "plan.svg": plan_svg(plan, units),
-            "plan.json": plan_json(plan),
-            "model.glb": plan_glb(plan),
-        }
-        print_summary(plan, units, write_files(out, contents))
+            plan, written = run_job(jobs[0], track)
+        print_summary(plan, units, written)
 
 
 def layout(
@@ -75,34 +79,39 @@ def layout(
     weights: WeightsOption = None,
 ) -> None:
     """Write one panorama's room as JSON, SVG and a picture of its lines."""
-    from floorplan.photos import OVERLAY_SUFFIX, UnusablePhoto, load_panorama
+    from floorplan.drawing.floors import Look
+    from floorplan.export.formats import PlanFiles
+    from floorplan.export.overlay import overlay_jpeg
+    from floorplan.export.plan_json import plan_json
+    from floorplan.photos.finding import OVERLAY_SUFFIX
+    from floorplan.results import publish
 
     with errors_as_one_line():
-        _check_height(camera_height)
-        try:
-            photo = load_panorama(panorama)
-        except UnusablePhoto as reason:
-            raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
         out = out or panorama.parent / DEFAULT_FOLDER
         check_writable(out)
-        predictor = load_predictor(weights, device)
-
-        from floorplan import pipeline
-        from floorplan.export.overlay import overlay_jpeg
-        from floorplan.export.plan_json import plan_json
-        from floorplan.export.svg import plan_svg
-
-        plan, found = pipeline.single_room(panorama.name, photo, predictor, camera_height)
+        plan, found, level = api.single_room(panorama, _metres(camera_height), weights, device)
         contents = {
-            f"{panorama.stem}.layout.svg": plan_svg(plan, units),
+            f"{panorama.stem}.layout.svg": PlanFiles(plan, Look(units)).svg()["plan.svg"],
             f"{panorama.stem}.layout.json": plan_json(plan, found),
-            f"{panorama.stem}{OVERLAY_SUFFIX}": overlay_jpeg(photo, found),
+            f"{panorama.stem}{OVERLAY_SUFFIX}": overlay_jpeg(level.pixels, found),
         }
-        print_summary(plan, units, write_files(out, contents))
+        print_summary(plan, units, publish(out, contents))
 
 
-def _check_height(metres: float | None) -> None:
-    if metres is not None and not MIN_HEIGHT <= metres <= MAX_HEIGHT:
-        raise FloorplanError(
-            f"--camera-height is in metres, from {MIN_HEIGHT} to {MAX_HEIGHT}: got {metres:g}."
-        )
+def _metres(typed: str | None) -> float | None:
+    """A bare number is metres. `1,45`, `145 cm` and `4' 9"` are read too."""
+    from floorplan.corrections.lengths import metres_of
+
+    if typed is None:
+        return None
+    try:
+        metres = float(typed.replace(",", "."))
+    except ValueError:
+        try:
+            metres = metres_of(typed)
+        except ValueError:
+            raise FloorplanError(
+                f"The camera height is in metres, such as 1.45: got {typed}."
+            ) from None
+    api.check_height(metres)
+    return metres

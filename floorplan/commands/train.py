@@ -9,9 +9,9 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
+from floorplan.choices import Device
 from floorplan.commands.options import (
     SIMPLE_HELP,
-    Device,
     DeviceOption,
     DoorWeightsOption,
     SeedOption,

@@ -14,6 +14,7 @@ from floorplan.datasets.zind_tours import Zind
 from floorplan.evaluation.plan import plan_tables, score_plan
 from floorplan.evaluation.tables import Row, Tables, summary
 from floorplan.models.inference import Predictor
+from floorplan.observing import observe
 from floorplan.progress import Track
 from floorplan.tour import ObservedTour
 
@@ -37,7 +38,7 @@ def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) 
         truths = [_flattened(truth) for truth, _ in home]
         own = {_flat(name): file for _, files in home for name, file in files.items()}
         strangers = {f"stranger {k}": file for k, file in enumerate(trials.strangers.values())}
-        tour = pipeline.observe(own | strangers, predictor)
+        tour = observe(own | strangers, predictor)
         heights = (camera.height for truth in truths for camera in truth.cameras)
         height = None if trials.estimate_scale else median(heights)
 

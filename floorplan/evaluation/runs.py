@@ -13,8 +13,9 @@ from floorplan.evaluation.layout import Prism, layout_tables, score_layout
 from floorplan.evaluation.pose import pose_tables, score_pair
 from floorplan.evaluation.tables import Row, Tables, share
 from floorplan.models.inference import Encoded, Predictor
-from floorplan.photos import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto, load_panorama
 from floorplan.progress import Track
+from floorplan.threads import in_threads
 
 CROP_BATCH = 32
 
@@ -29,7 +30,7 @@ def evaluate_layout(dataset: Dataset, predictor: Predictor, cuboid: bool, track:
         return score_layout(encoded.layout, Prism(room, shot.ceiling / shot.height), cuboid)
 
     places = ((tour, k) for tour in _tours(dataset, track) for k in range(len(tour.shots)))
-    scores = list(filter(None, predictor.map(score, places)))
+    scores = list(filter(None, in_threads(score, places)))
     dataset.require(len(scores))
     return layout_tables(scores)
 
@@ -39,7 +40,7 @@ def evaluate_pose(dataset: Zind, predictor: Predictor, track: Track) -> Tables:
     for tour in _tours(dataset, track):
         assert tour.overlap is not None
         places = [(tour, k) for k in range(len(tour.shots))]
-        results = predictor.map(lambda place: _encoded(dataset, predictor, *place), places)
+        results = in_threads(lambda place: _encoded(dataset, predictor, *place), places)
         encoded = {k: result for k, result in enumerate(results) if result}
         indices = list(encoded)
         for match in predictor.match_all(list(encoded.values())):
@@ -70,7 +71,7 @@ def _tours(dataset: Dataset, track: Track) -> Iterator[Tour]:
 
 def _encoded(dataset: Dataset, predictor: Predictor, tour: Tour, k: int) -> Encoded | None:
     try:
-        return predictor.encode(load_panorama(tour.files[k]).pixels)
+        return predictor.encode([load_panorama(tour.files[k]).pixels])[0]
     except UnusablePhoto as fault:
         dataset.skipped[tour.shots[k].name] = str(fault)
         return None

@@ -1,57 +1,88 @@
-"""The plan as a glTF mesh, in metres: floors, and walls with holes for doors and windows."""
+"""The doll's house as glTF and as OBJ: in metres, with y up."""
 
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import shapely
 import trimesh
-from shapely import Geometry
+from PIL import Image
 from trimesh.visual import TextureVisuals
-from trimesh.visual.material import PBRMaterial
+from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
-from floorplan.export.arrange import offsets
+from floorplan.dollhouse import solids
+from floorplan.dollhouse.atlas import Atlas
+from floorplan.dollhouse.stacking import Stand
+from floorplan.dollhouse.texture import painted
+from floorplan.geometry import Floats
 from floorplan.plan import Floor, FloorPlan
-from floorplan.shapes import polygons_of
+from floorplan.text import printable
 
-# The networks find openings by column, so their heights are the usual ones.
-OPENING_TOP, WINDOW_SILL = 2.05, 0.9
-MIN_LINTEL = 0.1
-SLAB = 0.05  # of floor, below height zero
-FLOOR_COLOUR, WALL_COLOUR = (176, 142, 104, 255), (232, 230, 224, 255)
-# glTF has y up and the viewer towards +z. This is a rotation, so nothing is mirrored.
-GLTF_FROM_PLAN = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
+UNLIT = "KHR_materials_unlit"  # the photographs hold the light already
+TEXTURE = "model-texture"  # and its floor's number: the name of its material, and of OBJ's picture
 
 
-def plan_glb(plan: FloorPlan) -> bytes:
+def plan_scene(plan: FloorPlan, stands: Sequence[Stand]) -> trimesh.Scene:
+    """Two meshes a floor, its slab and then its walls, which share one picture."""
     scene = trimesh.Scene()
-    for floor, move in zip(plan.floors, offsets(plan.floors), strict=True):
-        ground = shapely.union_all([floor.walls, *(room.outline for room in floor.rooms)])
-        parts = [
-            ("floor", _prisms(ground, -SLAB, 0), FLOOR_COLOUR),
-            ("walls", _walls(floor), WALL_COLOUR),
-        ]
-        for name, prisms, colour in parts:
-            mesh = cast(trimesh.Trimesh, trimesh.util.concatenate(list(prisms)))
-            mesh.apply_translation([*move, 0]).apply_transform(GLTF_FROM_PLAN)
-            material = PBRMaterial(
-                name, baseColorFactor=colour, metallicFactor=0, roughnessFactor=1
-            )
-            mesh.visual = TextureVisuals(material=material)
-            scene.add_geometry(mesh, geom_name=f"{floor.name}: {name}")
-    return trimesh.exchange.gltf.export_glb(scene)
+    for number, (floor, stand) in enumerate(zip(plan.floors, stands, strict=True), 1):
+        for name, mesh in _textured(plan, floor, stand, f"{TEXTURE}-{number}").items():
+            scene.add_geometry(mesh, geom_name=f"{printable(floor.name)}: {name}")
+    return scene
 
 
-def _walls(floor: Floor) -> Iterator[trimesh.Trimesh]:
-    """Closed prisms that touch: whole walls, and the parts over and under each opening."""
-    ceiling = float(np.median([room.ceiling for room in floor.rooms]))
-    top = min(OPENING_TOP, ceiling - MIN_LINTEL)
-    yield from _prisms(floor.solid_walls(), 0, ceiling)
-    yield from _prisms(floor.walls_at(floor.doors + floor.windows), top, ceiling)
-    yield from _prisms(floor.walls_at(floor.windows), 0, min(WINDOW_SILL, top / 2))
+def scene_glb(scene: trimesh.Scene) -> bytes:
+    def unlit(tree: dict[str, Any]) -> None:
+        tree["extensionsUsed"] = [UNLIT]
+        for material in tree["materials"]:
+            material["extensions"] = {UNLIT: {}}
+
+    return trimesh.exchange.gltf.export_glb(scene, include_normals=False, tree_postprocessor=unlit)
 
 
-def _prisms(shape: Geometry, bottom: float, top: float) -> Iterator[trimesh.Trimesh]:
-    for polygon in polygons_of(shapely.simplify(shape, 1e-4)):
-        prism = trimesh.creation.extrude_polygon(polygon, top - bottom)
-        yield prism.apply_translation([0, 0, bottom])
+def scene_obj(scene: trimesh.Scene) -> dict[str, bytes]:
+    """model.obj, with its materials and their pictures."""
+    plain = trimesh.Scene()
+    for name, mesh in scene.geometry.items():
+        own = mesh.visual.material
+        material = SimpleMaterial(own.baseColorTexture, [255] * 4, [0] * 4, [0] * 4, name=own.name)
+        material.name = own.name
+        visual = TextureVisuals(mesh.visual.uv, material)
+        part = trimesh.Trimesh(mesh.vertices, mesh.faces, visual=visual, process=False)
+        part.metadata["name"] = name = "_".join(name.split()).replace("\\", "_")
+        plain.add_geometry(part, geom_name=name)
+    text, files = trimesh.exchange.obj.export_obj(
+        plain,
+        include_normals=False,
+        return_texture=True,
+        mtl_name="model.mtl",
+        digits=5,
+        header=None,
+    )
+    return {"model.obj": text.encode(), **files}
+
+
+def in_model(points: Floats, stand: Stand) -> Floats:
+    """Points [..., 3] of a floor. This is a rotation, so nothing is mirrored."""
+    x, y = np.moveaxis(stand.home_from_floor.apply(points[..., :2]), -1, 0)
+    return np.stack([x, points[..., 2] + stand.elevation, -y], -1)
+
+
+def _textured(plan: FloorPlan, floor: Floor, stand: Stand, name: str) -> dict[str, trimesh.Trimesh]:
+    shapes = {"floor": solids.slab(floor), "walls": solids.walls(floor)}
+    atlas = Atlas.of(list(shapes.values()), shapely.union_all(floor.spaces()))
+    pictures = {camera: jpeg for camera in floor.cameras if (jpeg := plan.picture_of(camera))}
+    image = Image.fromarray(painted(atlas, floor, pictures))
+    image.format = "JPEG"  # or trimesh stores a PNG, ten times the size
+    material = PBRMaterial(name, baseColorTexture=image, metallicFactor=0, roughnessFactor=1)
+    coordinates = atlas.coordinates(np.concatenate([shape.triangles for shape in shapes.values()]))
+    meshes = {}
+    by_shape = np.split(coordinates, [len(shapes["floor"].faces)])
+    for (part, shape), uv in zip(shapes.items(), by_shape, strict=True):
+        corners = np.c_[in_model(shape.triangles, stand).reshape(-1, 3), uv.reshape(-1, 2)]
+        unique, faces = np.unique(corners, axis=0, return_inverse=True)
+        visual = TextureVisuals(unique[:, 3:], material)
+        meshes[part] = trimesh.Trimesh(
+            unique[:, :3], faces.reshape(-1, 3), visual=visual, process=False
+        )
+    return meshes

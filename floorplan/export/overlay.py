@@ -5,9 +5,8 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 
-from floorplan.geometry import Floats
+from floorplan.geometry import Floats, Pixels
 from floorplan.observations import Role, RoomLayout
-from floorplan.photos import Panorama
 
 COLOURS = {
     Role.WALL: (40, 220, 90),
@@ -19,9 +18,9 @@ FAR_COLOUR = (255, 255, 255)
 BAND_OPACITY = 80  # of 255
 
 
-def overlay_jpeg(panorama: Panorama, layout: RoomLayout) -> bytes:
+def overlay_jpeg(panorama: Pixels, layout: RoomLayout) -> bytes:
     """Floor and ceiling lines coloured by role, in a band of their uncertainty; the far line."""
-    image = Image.fromarray(panorama.pixels)
+    image = Image.fromarray(panorama)
     draw = ImageDraw.Draw(image, "RGBA")
     room = layout.room
     edges = np.linspace(0, image.width, len(room.depth) + 1)

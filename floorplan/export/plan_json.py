@@ -1,32 +1,68 @@
-"""plan.json. docs/formats.md describes its fields."""
+"""plan.json, written and read. docs/formats.md describes its fields."""
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
-from shapely import Polygon
+from shapely import LineString, MultiPolygon, Polygon
 
+from floorplan.errors import FloorplanError
+from floorplan.export import schema
+from floorplan.geometry import Pose
 from floorplan.observations import ROOM_KINDS, Boundary, Role, RoomLayout
-from floorplan.plan import Floor, FloorPlan, Opening
-from floorplan.shapes import rings_of
+from floorplan.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
+from floorplan.shapes import polygons_of, rings_of
 
-FORMAT = 1
+GRID = 0.001  # metres
 
 
 def plan_json(plan: FloorPlan, layout: RoomLayout | None = None) -> bytes:
     """With a `layout`, the network's reading of that one panorama is added."""
     document = {
-        "format": FORMAT,
-        "scale": asdict(plan.scale) | {"camera_height": _round(plan.scale.camera_height)},
+        "format": schema.FORMAT,
+        "scale": vars(plan.scale) | {"camera_height": _round(plan.scale.camera_height)},
         "floors": [floor_fields(floor) for floor in plan.floors],
-        "unplaced": [asdict(unplaced) for unplaced in plan.unplaced],
+        "unplaced": [vars(unplaced) for unplaced in plan.unplaced],
     }
     if layout:
         document["layout"] = _layout(layout, plan.scale.camera_height)
     return (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
+
+
+def read_plan(path: Path) -> FloorPlan:
+    try:
+        return _parsed(path.read_bytes())
+    except OSError as error:
+        raise FloorplanError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise FloorplanError(f"Cannot use {path} as a plan: {error}.") from error
+
+
+def as_stored(plan: FloorPlan) -> FloorPlan:
+    """To the millimetre, so that it loads equal and every format shows the same figures."""
+
+    def snapped(shape: shapely.Geometry) -> list[Polygon]:
+        return polygons_of(shapely.set_precision(shapely.make_valid(shape), GRID))
+
+    def room(old: Room) -> Room:
+        return replace(old, outline=max(snapped(old.outline), key=lambda part: part.area))
+
+    floors = tuple(
+        replace(
+            floor,
+            rooms=tuple(map(room, floor.rooms)),
+            walls=MultiPolygon(snapped(floor.walls)),
+            stairs=tuple(part for flight in floor.stairs for part in snapped(flight)),
+        )
+        for floor in plan.floors
+    )
+    return replace(_parsed(plan_json(replace(plan, floors=floors))), pictures=plan.pictures)
 
 
 def floor_fields(floor: Floor) -> dict[str, Any]:
@@ -42,6 +78,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
                 "heading": _round(math.degrees(camera.floor_from_camera.heading) % 360, 2) % 360,
                 "height": _round(camera.height),
                 "confidence": _round(camera.confidence, 2),
+                "digest": camera.digest,
             }
             for camera in floor.cameras
         ],
@@ -49,14 +86,14 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
             {
                 "name": room.name,
                 **_shape(room.outline),
-                "area": _round(room.outline.area, 2),
+                "area": _round(room.area, 2),
                 "ceiling": _round(room.ceiling, 2),
                 "confidence": _round(room.confidence, 2),
             }
             for room in floor.rooms
         ],
         "walls": [_shape(wall) for wall in floor.walls.geoms],
-        "doors": [_opening(door) for door in floor.doors],
+        "doors": [_opening(d) | {"swings": list(map(vars, d.swings))} for d in floor.doors],
         "windows": [_opening(window) for window in floor.windows],
         "stairs": [_shape(flight) for flight in floor.stairs],
     }
@@ -69,6 +106,60 @@ def _shape(polygon: Polygon) -> dict[str, Any]:
 
 def _opening(opening: Opening) -> dict[str, Any]:
     return {"ends": _round(opening.line.coords[:]), "thickness": _round(opening.thickness)}
+
+
+def _parsed(text: bytes) -> FloorPlan:
+    document = json.loads(text)
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > schema.FORMAT:
+        raise ValueError(f"its format, {version}, needs a newer floorplan")
+    plan = msgspec.convert(document, schema.Plan)
+    scale = plan.scale
+    return FloorPlan(
+        tuple(map(_read_floor, plan.floors)),
+        tuple(Unplaced(entry.file, entry.reason) for entry in plan.unplaced),
+        Scale(scale.camera_height, scale.source, scale.uncertainty, tuple(scale.cues)),
+    )
+
+
+def _read_floor(floor: schema.Floor) -> Floor:
+    def shape(stored: schema.Shape | schema.Room, what: str) -> Polygon:
+        polygon = Polygon(stored.polygon, stored.holes)
+        # Rounding may have left it pinched, which is harmless.
+        parts = [polygon] if polygon.is_valid else polygons_of(polygon.buffer(0))
+        if len(parts) != 1 or abs(parts[0].area - polygon.area) > 0.01:
+            fault = shapely.is_valid_reason(polygon)
+            raise ValueError(f"{what} of {floor.name} is no simple polygon: {fault}")
+        return parts[0]
+
+    def opening(stored: schema.Window) -> Opening:
+        if math.dist(*stored.ends) < GRID:
+            raise ValueError(f"an opening of {floor.name} at {list(stored.ends[0])} has no width")
+        swings = stored.swings if isinstance(stored, schema.Door) else []
+        leaves = tuple(Swing(swing.hinge, swing.side) for swing in swings)
+        return Opening(LineString(stored.ends), stored.thickness, leaves)
+
+    def camera(stored: schema.Camera) -> Camera:
+        pose = Pose(*stored.position, math.radians(stored.heading))
+        return Camera(stored.file, pose, stored.height, stored.confidence, stored.digest)
+
+    walls = MultiPolygon([(wall.polygon, wall.holes) for wall in floor.walls])
+    if not walls.is_valid:  # rounding can pinch one
+        walls = MultiPolygon(polygons_of(shapely.make_valid(walls, method="structure")))
+    if walls.is_empty:
+        raise ValueError(f"the walls of {floor.name} have no area")
+    return Floor(
+        name=floor.name,
+        joined=floor.joined,
+        cameras=tuple(map(camera, floor.cameras)),
+        rooms=tuple(Room(r.name, shape(r, r.name), r.ceiling, r.confidence) for r in floor.rooms),
+        walls=walls,
+        doors=tuple(map(opening, floor.doors)),
+        windows=tuple(map(opening, floor.windows)),
+        stairs=tuple(shape(flight, "a flight") for flight in floor.stairs),
+        apart_because=floor.apart_because,
+        advice=tuple(floor.advice),
+    )
 
 
 def _layout(layout: RoomLayout, camera_height: float) -> dict[str, Any]:

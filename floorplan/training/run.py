@@ -6,7 +6,8 @@ from pathlib import Path
 
 import torch
 
-from floorplan.models.storage import BEST, LAST, load_doors, load_networks, save_parts
+from floorplan.models.files import BEST, LAST
+from floorplan.models.storage import load_doors, load_networks, save_parts
 from floorplan.models.training.loop import Budget, Status, train
 from floorplan.models.training.optimisers import our_stepping, paper_stepping
 from floorplan.models.training.state import Record, State, earlier_record

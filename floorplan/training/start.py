@@ -5,9 +5,10 @@ from pathlib import Path
 from floorplan.errors import FloorplanError
 from floorplan.models.config import DINOV2, NetworkConfig
 from floorplan.models.doors import DoorClassifier
+from floorplan.models.files import SHIPPED
 from floorplan.models.networks import Networks
 from floorplan.models.pretrained import initialised, published_encoder
-from floorplan.models.storage import SHIPPED, load_doors, load_networks
+from floorplan.models.storage import load_doors, load_networks
 from floorplan.training.settings import Preset, Settings, Task
 
 

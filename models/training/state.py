@@ -12,8 +12,9 @@ from torch import Tensor, nn
 
 from floorplan.errors import FloorplanError
 from floorplan.models.doors import DoorClassifier
+from floorplan.models.files import BEST, LAST
 from floorplan.models.networks import Networks
-from floorplan.models.storage import BEST, LAST, TRAINING, Stored, read_file, serialised
+from floorplan.models.storage import TRAINING, Stored, read_file, serialised
 from floorplan.models.training.optimisers import Stepping
 from floorplan.output import write_files
 

@@ -1,0 +1,114 @@
+"""What programs call, and the commands too. Heavy imports wait until they are needed."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from floorplan.choices import Device
+from floorplan.errors import FloorplanError
+from floorplan.progress import Track, untracked
+
+if TYPE_CHECKING:
+    from floorplan.models.inference import Predictor
+    from floorplan.observations import RoomLayout
+    from floorplan.plan import FloorPlan
+    from floorplan.sights import Level
+
+# Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
+MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
+
+_last: "Predictor | None" = None
+
+
+def reconstruct(
+    folder: str | Path,
+    *,
+    camera_height: float | None = None,
+    cache: str | Path | None = None,
+    weights: str | Path | None = None,
+    device: Device | str = Device.AUTO,
+    track: Track = untracked,
+) -> "FloorPlan":
+    """The plan of a folder of panoramas, mended by its corrections.txt.
+
+    `camera_height` is in metres; without it the scale is estimated. `cache` is a folder in which
+    the networks' results and the pictures are kept; without it nothing is written. The networks
+    stay loaded for the next call. A mistake that the user can mend raises `FloorplanError`.
+    """
+    from floorplan.photos.finding import find_photos
+
+    check_height(camera_height)
+    photos = find_photos(Path(folder))
+    predictor = _predictor(weights, device)
+
+    from floorplan.cache import Cache
+    from floorplan.corrections import joining
+    from floorplan.corrections.lines import Join, LeaveOut, OnFloor
+    from floorplan.corrections.reading import read_corrections
+    from floorplan.corrections.rooms import mended
+    from floorplan.export.plan_json import as_stored
+    from floorplan.observing import observe
+    from floorplan.plan import Unplaced
+
+    lines = read_corrections(Path(folder), photos)
+    joining.check_consistent(lines)
+    dropped = sorted({line.file for line in lines if isinstance(line, LeaveOut)})
+    photos = {file: path for file, path in photos.items() if file not in dropped}
+
+    kept = Cache(Path(cache) if cache else None, predictor.key)
+    wanted = {
+        f for line in lines if isinstance(line, OnFloor | Join) for f in joining.files_of(line)
+    }
+    linked = [line.files for line in lines if isinstance(line, Join) and line.wanted]
+    floors = joining.named_floors(lines, list(photos))
+    tour = observe(photos, predictor, track, kept, floors, wanted, linked)
+    if tour.files:
+        kept.save()
+    tour = replace(
+        tour, unplaced=[*tour.unplaced, *(Unplaced(f, joining.LEFT_OUT) for f in dropped)]
+    )
+    return as_stored(mended(joining.joined_plan(tour, lines, camera_height, track), lines))
+
+
+def single_room(
+    panorama: Path, camera_height: float | None, weights: Path | None, device: Device
+) -> "tuple[FloorPlan, RoomLayout, Level]":
+    """The plan of one panorama's room, the layout that it was drawn from, and the level picture."""
+    import numpy as np
+
+    from floorplan.export.plan_json import as_stored
+    from floorplan.models.inference import Predictor
+    from floorplan.photos.reading import UnusablePhoto
+    from floorplan.pipeline import draw_plan
+    from floorplan.sights import prepared, seen
+    from floorplan.tour import ObservedTour
+
+    check_height(camera_height)
+    try:
+        level = prepared(panorama)
+    except UnusablePhoto as reason:
+        raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
+    [sight] = seen([level], Predictor(weights, device, single=True))
+    layout = sight.encoded.layout
+    if sight.objection:
+        raise FloorplanError(f"Cannot use {panorama}: {sight.objection}.")
+    tour = ObservedTour([panorama.name], [layout], np.zeros((1, 1)), [], [])
+    return as_stored(draw_plan(tour, camera_height)), layout, level
+
+
+def check_height(metres: float | None) -> None:
+    if metres is not None and not MIN_HEIGHT <= metres <= MAX_HEIGHT:
+        raise FloorplanError(
+            f"The camera height is in metres, from {MIN_HEIGHT} to {MAX_HEIGHT}: got {metres:g}."
+        )
+
+
+def _predictor(weights: str | Path | None, device: str) -> "Predictor":
+    """The last one again, if the weights are still the same."""
+    from floorplan.models.inference import Predictor
+
+    global _last
+    new = Predictor(weights, device)
+    _last = _last if _last and _last.key == new.key else new
+    _last.weights = new.weights
+    return _last

@@ -1,0 +1,1 @@
+"""Many tours in one run: here, or on a Ray cluster."""

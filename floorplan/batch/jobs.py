@@ -1,0 +1,87 @@
+"""A job is one tour, with its options and the folder for its results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from floorplan import api
+from floorplan.choices import Device, Format
+from floorplan.output import check_writable
+from floorplan.progress import Track, untracked
+from floorplan.units import Units
+
+if TYPE_CHECKING:
+    from floorplan.plan import FloorPlan
+    from floorplan.results import Written
+
+DEFAULT_FOLDER = "floorplan"  # beside the photographs, so that no two homes share one
+
+
+@dataclass(frozen=True)
+class Options:
+    camera_height: float | None
+    units: Units
+    formats: tuple[Format, ...]
+    cameras: bool
+    device: Device
+    weights: Path | None
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str  # the tour as the user typed it
+    tour: Path
+    out: Path
+    options: Options
+
+
+def jobs_for(tours: Sequence[Path], out: Path | None, options: Options) -> list[Job]:
+    """Several tours each get a folder in `out`, named by as much path as tells them apart."""
+    typed = {tour.resolve(): tour for tour in tours}
+    if out is None or len(tours) == 1:
+        return [Job(str(t), t, out or t / DEFAULT_FOLDER, options) for t in typed.values()]
+    for depth in range(1, max(len(path.parts) for path in typed) + 1):
+        names = [Path(*path.parts[1:][-depth:]) for path in typed]
+        if max(Counter(str(name).casefold() for name in names).values()) == 1:
+            break
+    return [Job(str(t), t, out / n, options) for t, n in zip(typed.values(), names, strict=True)]
+
+
+def run_job(job: Job, track: Track = untracked) -> "tuple[FloorPlan, Written]":
+    from floorplan.batch.finished import Tally, finishing
+
+    options = job.options
+    if job.tour.is_dir():  # if not, that is the mistake to report
+        check_writable(job.out)
+    key = job_key(job)
+    plan = api.reconstruct(
+        job.tour,
+        camera_height=options.camera_height,
+        cache=job.out,
+        weights=options.weights,
+        device=options.device,
+        track=track,
+    )
+    with finishing(job.out, key, Tally.of(plan)) as files:
+        written = plan.export(job.out, options.formats, options.units, options.cameras)
+        files += written.files
+    return plan, written
+
+
+def job_key(job: Job) -> str:
+    """Changes with anything that the results depend on. Photographs go by their size and time."""
+    from floorplan.corrections.reading import corrections_file
+    from floorplan.fingerprints import code_digest, digest_of, files_digest
+    from floorplan.models.files import SHIPPED, weight_files
+    from floorplan.photos.finding import find_photos
+
+    photos = [(file, path.exists() and path.stat()) for file, path in find_photos(job.tour).items()]
+    marks = [(file, stat and (stat.st_size, stat.st_mtime_ns)) for file, stat in photos]
+    read = [
+        *weight_files(job.options.weights or SHIPPED),
+        *filter(None, [corrections_file(job.tour)]),
+    ]
+    code = code_digest("*.py", "*/*.py", "report/*.[hjc]*")
+    return digest_of(repr([marks, replace(job.options, weights=None)]), files_digest(read), code)

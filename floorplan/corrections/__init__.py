@@ -1,0 +1,1 @@
+"""corrections.txt: what the user says of a tour, by photograph."""

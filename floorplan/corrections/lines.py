@@ -1,0 +1,51 @@
+"""The kinds of line that a corrections file has."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from floorplan.errors import FloorplanError
+
+FILE_NAME = "corrections.txt"
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+
+    def mistake(self, cause: str) -> FloorplanError:
+        return FloorplanError(f"{FILE_NAME}, line {self.number}: {cause}.")
+
+
+@dataclass(frozen=True)
+class AboutRoom(Line):
+    file: str
+    near: str | None  # None for the photograph's own room; else the name of one near it
+
+
+@dataclass(frozen=True)
+class Rename(AboutRoom):
+    name: str
+
+
+@dataclass(frozen=True)
+class Measure(AboutRoom):
+    side: Literal["length", "width"]  # the longer of the room's two sizes, or the shorter
+    metres: float
+
+
+@dataclass(frozen=True)
+class OnFloor(Line):
+    file: str
+    floor: str
+    alone: bool  # false: its whole floor takes that name
+
+
+@dataclass(frozen=True)
+class LeaveOut(Line):
+    file: str
+
+
+@dataclass(frozen=True)
+class Join(Line):
+    files: tuple[str, str]
+    wanted: bool  # false forbids it

@@ -1,0 +1,92 @@
+"""The corrections to a finished plan: its rooms' names, and its scale."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import shapely
+
+from floorplan.assembly.cuts import cuts
+from floorplan.corrections.lines import AboutRoom, Line, Measure, Rename
+from floorplan.geometry import Pose
+from floorplan.plan import Floor, FloorPlan, Room, Scale
+
+MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
+NEAR = 3.0  # metres from a camera
+
+
+def mended(plan: FloorPlan, lines: Sequence[Line]) -> FloorPlan:
+    """`near` goes by the names as they were drawn, so the order of the lines does not matter."""
+    for line in lines:
+        if isinstance(line, AboutRoom) and not any(_shows(floor, line) for floor in plan.floors):
+            raise line.mistake(f"{line.file} is not on the plan (no room found in it)")
+    renames = [line for line in lines if isinstance(line, Rename)]
+    floors = [_renamed(floor, [r for r in renames if _shows(floor, r)]) for floor in plan.floors]
+    measures = [line for line in lines if isinstance(line, Measure)]
+    if not measures:
+        return replace(plan, floors=tuple(floors))
+    measure, *others = measures
+    if others:
+        raise others[0].mistake(f"one length sets the scale, and line {measure.number} gives it")
+    # A room's own photograph means the room as it is now drawn, which a name may have divided.
+    floor = next(f for f in (plan.floors if measure.near else floors) if _shows(f, measure))
+    factor = _factor(measure, _room(floor, measure))
+    scaled = tuple(floor.moved(Pose(), factor) for floor in floors)
+    return replace(plan, floors=scaled, scale=Scale(plan.scale.camera_height * factor, "measured"))
+
+
+def _shows(floor: Floor, line: AboutRoom) -> bool:
+    return any(camera.file == line.file for camera in floor.cameras)
+
+
+def _spot(floor: Floor, line: AboutRoom) -> shapely.Point:
+    camera = next(camera for camera in floor.cameras if camera.file == line.file)
+    return shapely.Point(camera.floor_from_camera.position)
+
+
+def _room(floor: Floor, line: AboutRoom) -> Room:
+    spot = _spot(floor, line)
+    rooms = [r for r in floor.rooms if not line.near or r.name.casefold() == line.near.casefold()]
+    room = min(rooms, key=lambda room: room.outline.distance(spot), default=None)
+    if room is None or (line.near and room.outline.distance(spot) > NEAR):
+        raise line.mistake(f"no room within {NEAR:g} m of {line.file} is drawn as {line.near}")
+    return room
+
+
+def _factor(measure: Measure, room: Room) -> float:
+    drawn = max(room.size) if measure.side == "length" else min(room.size)
+    if not 1 / MAX_FACTOR < measure.metres / drawn < MAX_FACTOR:
+        raise measure.mistake(
+            f"that {measure.side} is drawn as {drawn:.2f} m, too far from {measure.metres:.2f} m: "
+            "check the unit and the room"
+        )
+    return measure.metres / drawn
+
+
+def _renamed(floor: Floor, renames: Sequence[Rename]) -> Floor:
+    owners = [_room(floor, rename) for rename in renames]
+    rooms = []
+    for room in floor.rooms:
+        own = [rename for rename, owner in zip(renames, owners, strict=True) if owner is room]
+        rooms += _named(room, own, floor)
+    return replace(floor, rooms=tuple(rooms))
+
+
+def _named(room: Room, renames: Sequence[Rename], floor: Floor) -> list[Room]:
+    """Two names for one room divide it, by the shortest cut between their photographs."""
+    if len({rename.name for rename in renames}) < 2:
+        return [replace(room, name=renames[0].name) if renames else room]
+    spots = [_spot(floor, rename) for rename in renames]
+    for cut in sorted(cuts(room.outline), key=lambda cut: cut.cost):
+        sides = [int(shapely.distance(cut.parts, spot).argmin()) for spot in spots]
+        halves = [[r for r, side in zip(renames, sides, strict=True) if side == k] for k in (0, 1)]
+        first, second = ({rename.name for rename in half} for half in halves)
+        if first and second and first.isdisjoint(second):
+            parts = zip(cut.parts, halves, strict=True)
+            return [
+                a for part, own in parts for a in _named(replace(room, outline=part), own, floor)
+            ]
+    other = next(rename for rename in renames if rename.name != renames[0].name)
+    raise other.mistake(
+        f"line {renames[0].number} names the same room {renames[0].name}, and the two photographs "
+        "are too close for it to be divided between them"
+    )

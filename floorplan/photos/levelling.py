@@ -1,0 +1,131 @@
+"""Levels a panorama by its own vertical lines.
+
+An edge lies on a great circle, whose normal is the way that the picture's brightness changes. The
+circles of all vertical lines pass through the zenith, so that is square to most of the normals.
+"""
+
+import math
+from functools import cache
+
+import cv2
+import numpy as np
+
+from floorplan.geometry import Floats, Pixels, column_bearings
+
+SIZE = (1024, 512)  # at which edges are found
+MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)
+LEVEL = math.radians(0.5)  # a picture within this stays as it is
+SETTLED, PASSES = math.radians(0.25), 3  # edges are read best when they are nearly upright
+MAX_DIP = math.radians(62)  # nearer the poles lie tripods and logos
+MIN_EDGES, SEARCHED_EDGES = 150, 1000
+MIN_ENERGY, FAINT = 0.05, 0.1  # of an edge: in grey levels a pixel squared, and against the mean
+MIN_STRAIGHTNESS = 0.9
+TOLERANCES = np.radians([2.5, 2, 1.5, 1, 1, 1])  # within which an edge is vertical, step by step
+HINT_BONUS = 1.1  # tags can be wrong, so they decide only between zeniths that fit about as well
+UP = np.array([0.0, 0.0, 1.0])
+
+
+def levelled(pixels: Pixels, hint: Floats | None = None) -> Pixels:
+    """The same array, if it is level or shows too few lines to tell."""
+    up = zenith(pixels, hint)
+    return pixels if _tilt(up) < LEVEL else rotated(pixels, upright(up))
+
+
+def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
+    """[3]: with x to the right, y along the centre column and z up the picture."""
+    small = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), SIZE, interpolation=cv2.INTER_AREA)
+    grey = np.asarray(small, np.uint8)
+    normals, weights = _edges(grey)
+    if len(weights) < MIN_EDGES:
+        return UP
+    up = step = _refined(normals, weights, _search(normals, weights, hint))
+    for _ in range(PASSES):
+        if _tilt(step) < SETTLED:
+            break
+        step = _refined(*_edges(rotated(grey, upright(up))), UP)
+        up = upright(up) @ step
+    return up
+
+
+def upright(up: Floats) -> Floats:
+    """The least rotation [3, 3] that takes directions of the level picture to this one's."""
+    axis = np.cross(UP, up) / np.sinc(_tilt(up) / math.pi)
+    return np.asarray(cv2.Rodrigues(axis)[0], np.float64)
+
+
+def rotated(picture: Pixels, old_from_new: Floats) -> Pixels:
+    rows, columns = picture.shape[:2]
+    x, y, z = cv2.split(cv2.transform(_rays(columns, rows), old_from_new))
+    level, turn = cv2.cartToPolar(-y, -x)
+    across = turn * (columns / math.tau) - 0.5
+    down = (cv2.phase(z, level) * (rows / math.pi) - 0.5).clip(0, rows - 1)
+    turned = cv2.remap(picture, across, down, cv2.INTER_CUBIC, None, cv2.BORDER_WRAP)
+    return np.asarray(turned, np.uint8)
+
+
+def _tilt(up: Floats) -> float:
+    return math.atan2(math.hypot(up[0], up[1]), up[2])
+
+
+def _rays(columns: int, rows: int) -> Floats:
+    """[rows, columns, 3]."""
+    bearings = column_bearings(columns).astype(np.float32)
+    dips = (column_bearings(rows) / 2).astype(np.float32)[:, None]
+    parts = (
+        np.sin(bearings) * np.cos(dips),
+        np.cos(bearings) * np.cos(dips),
+        0 * bearings - np.sin(dips),
+    )
+    return np.asarray(cv2.merge(parts), np.float32)
+
+
+def _edges(grey: Pixels) -> tuple[Floats, Floats]:
+    """The normals [n, 3] of straight edges that may be vertical, and their weights [n]."""
+    margin = int(len(grey) * (0.5 - MAX_DIP / math.pi)) // 4 * 4
+    band = cv2.GaussianBlur(grey[margin:-margin].astype(np.float32), (5, 5), 0.9)
+    dx, dy = (cv2.Scharr(band, cv2.CV_32F, k, 1 - k, scale=1 / 32) for k in (1, 0))
+    xx, xy, yy = (cv2.pyrDown(cv2.pyrDown(part)) for part in (dx * dx, dx * dy, dy * dy))
+    energy = xx + yy
+    straight = np.hypot(xx - yy, 2 * xy) > MIN_STRAIGHTNESS * energy
+    rows, columns = np.nonzero(
+        straight & (xx > 0.5 * yy) & (energy > MIN_ENERGY + FAINT * energy.mean())
+    )
+    angles = np.arctan2(2 * xy[rows, columns], (xx - yy)[rows, columns]) / 2
+    bearings = math.tau * ((4 * columns + 0.5) / SIZE[0] - 0.5)
+    dips = math.pi * ((4 * rows + margin + 0.5) / SIZE[1] - 0.5)
+    right = np.stack([np.cos(bearings), -np.sin(bearings), 0 * bearings], 1)
+    down = -np.stack(
+        [np.sin(bearings) * np.sin(dips), np.cos(bearings) * np.sin(dips), np.cos(dips)], 1
+    )
+    normals = right * (np.cos(angles) / np.cos(dips))[:, None] + down * np.sin(angles)[:, None]
+    return normals / np.linalg.norm(normals, axis=1, keepdims=True), energy[rows, columns] ** 0.25
+
+
+def _search(normals: Floats, weights: Floats, hint: Floats | None) -> Floats:
+    every = max(1, len(weights) // SEARCHED_EDGES)
+    zeniths = _candidates()
+    off = (zeniths @ normals[::every].T.astype(np.float32)) / np.float32(TOLERANCES[0])
+    votes = (1 / (1 + off * off) ** 2) @ weights[::every]
+    if hint is not None:
+        votes *= np.where(zeniths @ hint > math.cos(2 * GRID_STEP), HINT_BONUS, 1)
+    return zeniths[votes.argmax()].astype(float)
+
+
+@cache
+def _candidates() -> Floats:
+    steps = GRID_STEP * np.arange(-(count := round(MAX_TILT / GRID_STEP)), count + 1)
+    leans = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+    leans = leans[np.hypot(*leans.T) < MAX_TILT]
+    return np.c_[leans, np.sqrt(1 - (leans**2).sum(1))].astype(np.float32)
+
+
+def _refined(normals: Floats, weights: Floats, up: Floats) -> Floats:
+    for tolerance in TOLERANCES:
+        say = weights / (1 + (normals @ up / tolerance) ** 2) ** 2
+        # Lines on one side of the camera leave one lean free, which the last term holds still.
+        scatter = (normals.T * say) @ normals + (0.01 * say.sum() + 1e-9) * (
+            np.eye(3) - np.outer(up, up)
+        )
+        up = np.linalg.eigh(scatter)[1][:, 0]
+        up = up * np.sign(up[2])
+    return up

@@ -1,0 +1,66 @@
+"""Tells a stitched sphere from other pictures that happen to be 2:1."""
+
+import cv2
+import numpy as np
+
+from floorplan.geometry import Floats, Pixels
+from floorplan.photos.reading import NOT_FULL, NOT_STITCHED
+
+SIZE, BANDS = (256, 256), 128
+# A pole is one point, so its row has no detail. Against the rows at the horizon, a panorama's
+# plainer pole has under 0.2. The other may show a tripod, and so counts only beside a broken seam.
+OPEN_POLE = 0.3
+MAX_BREAK = 0.72  # the seam's break plus that pole's detail. Panoramas have under 0.55
+ONE_SIGN = 0.52  # the most that either counts
+FLAT = 3.0  # grey levels of deviation, in what no lens saw
+MAX_UNSEEN = 0.05  # of the circle
+DARK, BRIGHT = 12, 250
+
+
+def sphere_fault(pixels: Pixels) -> str | None:
+    """Why it is no panorama, if it seems to be none."""
+    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    small = cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    if _is_two_circles(small[::2]):
+        return f"two fisheye circles, {NOT_STITCHED}"
+    if _unseen_share(small) > MAX_UNSEEN:
+        return f"{NOT_FULL}: part of the circle is black"
+    rows = abs(_detail(small, (9, 1))).mean(1)
+    plainer, busier = np.sort(rows[[0, -1]]) / (rows[64:192].mean() + 1e-6)
+    if (
+        plainer > OPEN_POLE
+        or np.minimum([_break_at_seam(grey), busier], ONE_SIGN).sum() > MAX_BREAK
+    ):
+        return f"{NOT_FULL}: it is 2:1, but its edges do not meet as a sphere's do"
+    return None
+
+
+def _break_at_seam(grey: Pixels) -> float:
+    """From 0 where the left edge carries the right one on, to 1. A step in exposure is no break."""
+    around = cv2.resize(grey[:, [-2, -1, 0, 1]], (4, BANDS), interpolation=cv2.INTER_AREA)
+    profiles = _detail(around.astype(np.float32), (1, 17))
+    before, seam, after = abs(np.diff(profiles, axis=1)).mean(0)
+    return float((seam - max(before, after)) / (abs(profiles[:, 1:3]).mean(0).sum() + 0.004))
+
+
+def _detail(grey: Floats, window: tuple[int, int]) -> Floats:
+    logs = np.log(grey + 20)
+    return logs - cv2.blur(logs, window, borderType=cv2.BORDER_REFLECT)
+
+
+def _is_two_circles(grey: Floats) -> bool:
+    """Side by side, on a dark or white ground. A sphere's black caps have a straight edge."""
+    y, x = (np.indices(grey.shape) + 0.5) / (len(grey) / 2)
+    radius = np.hypot(x % 2 - 1, y - 1)
+    outside, tops = grey[radius > 1.1], grey[(radius < 0.92) & (abs(y - 1) > 0.7)]
+    beside = grey[(radius > 1.1) & (abs(y - 1) < 0.7)]
+    ground = np.median(outside)
+    contrast = abs(tops - ground).mean()
+    spread = max(np.quantile(abs(part - ground), 0.9) for part in (outside, beside))
+    return bool((ground < 3 * DARK or ground > BRIGHT) and contrast > max(DARK, 3 * spread))
+
+
+def _unseen_share(small: Floats) -> float:
+    """Of the columns: those that are black all the way down, in a picture that is not dark."""
+    brightest = small[len(small) // 8 : -len(small) // 8].max(0)
+    return float(np.mean(brightest < min(FLAT, np.median(brightest) / 20)))

@@ -1,0 +1,34 @@
+"""Traces the torch networks into OpenVINO's form, so that they are written only once."""
+
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from floorplan.models.graphs import Pairing, Seeing
+from floorplan.models.runtime import OUTPUT, openvino
+from floorplan.models.storage import load_networks
+
+
+@torch.no_grad()
+def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
+    """The backbone's name, and the models `see` and, if the weights have it, `pair`."""
+    networks = load_networks(weights).requires_grad_(False)
+    shape = 1, networks.projection.rows, networks.projection.columns, 3
+    models = {}
+    models["see"], found = _traced(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
+    if networks.pairs:
+        models["pair"], _ = _traced(Pairing(networks), found["tokens"].repeat(2 * pair_batch, 1, 1))
+    return networks.config.backbone, models
+
+
+def _traced(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
+    found = graph.eval()(example)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the trace holds for this shape alone
+        model = openvino.convert_model(graph, example_input=example, input=[list(example.shape)])
+    for output, name in zip(model.outputs, found, strict=True):
+        output.get_tensor().set_names({OUTPUT + name})
+    return model, found

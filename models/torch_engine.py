@@ -1,0 +1,37 @@
+"""Runs the networks in torch: in batches, and in half precision where the device has it."""
+
+from threading import Lock
+
+import torch
+from torch import Tensor, nn
+
+from floorplan.geometry import Floats, Pixels
+from floorplan.models.devices import mixed_precision
+from floorplan.models.engines import Arrays
+from floorplan.models.graphs import Pairing, Seeing
+from floorplan.models.networks import Networks
+
+
+class TorchEngine:
+    batch, pair_batch = 8, 256
+
+    def __init__(self, networks: Networks, device: torch.device) -> None:
+        self.networks, self.device = networks.to(device), device
+        self.backbone = networks.config.backbone
+        self.turn = Lock()  # other threads decode pictures meanwhile
+
+    def see(self, pixels: Pixels) -> Arrays:
+        return self._run(Seeing(self.networks), torch.from_numpy(pixels).to(self.device))
+
+    def hold(self, tokens: Floats) -> Tensor:
+        return torch.from_numpy(tokens).to(self.device)
+
+    def pair(self, held: Tensor, cameras: list[int]) -> Arrays:
+        return self._run(Pairing(self.networks), held[cameras].float())
+
+    def _run(self, graph: nn.Module, given: Tensor) -> Arrays:
+        with self.turn, torch.inference_mode(), mixed_precision(self.device):
+            found: dict[str, Tensor] = graph(given)
+            packed = torch.cat([part.flatten() for part in found.values()]).cpu()  # one copy back
+        parts = packed.split([part.numel() for part in found.values()])
+        return {n: p.reshape(found[n].shape).numpy() for n, p in zip(found, parts, strict=True)}
