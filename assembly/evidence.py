@@ -34,6 +34,8 @@ GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure,
 # The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
 MAX_VAGUENESS = 0.18  # vaguer placings are often half a metre off, along the line of sight
+UNTRIED, UNTRIED_WEIGHT = 1.0, 0.2  # the denial of an unmatched pair, with no matched one to go by
+UNTRIED_SAY = 0.5  # of its objections, since it had no chance to speak for the join
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
 
 
@@ -75,12 +77,19 @@ class Evidence:
     ) -> None:
         """`overlap` [cameras, cameras] is the log-odds that two panoramas see the same walls.
 
-        It is minus infinity for two that must not be joined, such as those of different floors.
+        It is minus infinity for two that must not be joined, such as those of different floors,
+        and NaN for two that were never matched.
         """
         self.layouts, self.overlap, self.free_space = layouts, overlap, FreeSpace(layouts)
         self.axes = np.array([room_axis(layout.room) for layout in layouts])
         self.cameras: nx.Graph[int] = nx.empty_graph(len(layouts))
-        self.cameras.add_edges_from((pair.a, pair.b, {"pair": pair}) for pair in pairs)
+        self.pairs_of: list[dict[int, PairPose]] = [{} for _ in layouts]  # by the other camera
+        for pair in pairs:
+            self._add(pair)
+
+    def _add(self, pair: PairPose) -> None:
+        self.cameras.add_edge(pair.a, pair.b)
+        self.pairs_of[pair.a][pair.b] = self.pairs_of[pair.b][pair.a] = pair
 
     @classmethod
     def of(
@@ -91,22 +100,22 @@ class Evidence:
             if pair := solve_pair(match, evidence.axes[match.a] - evidence.axes[match.b]):
                 alike = likeness(layouts[pair.a], layouts[pair.b], pair.a_from_b)
                 trust = UNCOMPARED if alike is None else float(np.interp(alike, LIKENESS, TRUST))
-                evidence.cameras.add_edge(
-                    pair.a, pair.b, pair=replace(pair, score=trust * pair.score, trust=trust)
-                )
+                evidence._add(replace(pair, score=trust * pair.score, trust=trust))
         return evidence
 
     def may_join(self, first: Collection[int], second: Collection[int]) -> bool:
-        return bool(np.isfinite(self.overlap[np.ix_(list(first), list(second))]).all())
+        return not np.isneginf(self.overlap[np.ix_(list(first), list(second))]).any()
 
     def share_view(self, a: int, b: int, poses: Floats) -> bool:
         return bool(self.free_space.compare([a], [b], poses).shared.any())
 
     def pairs_between(self, first: Collection[int], second: Collection[int]) -> list[PairPose]:
         """The strongest first."""
-        edges = nx.edge_boundary(self.cameras, first, second)
-        pairs = (self.cameras.edges[edge]["pair"] for edge in edges)
-        return sorted(pairs, key=lambda pair: -pair.score)
+        fewer, more = (first, set(second)) if len(first) <= len(second) else (second, set(first))
+        pairs = (
+            self.pairs_of[one][other] for one in fewer for other in self.pairs_of[one].keys() & more
+        )
+        return sorted(set(pairs), key=lambda pair: (-pair.score, pair.a, pair.b))
 
     def agreeing(self, first: list[int], second: list[int], poses: Floats) -> list[PairPose]:
         pairs = self.pairs_between(first, second)
@@ -133,9 +142,21 @@ class Evidence:
         conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
         unseen = (-self.overlap[np.ix_(first, second)]).clip(0, MAX_DENIAL)
-        denial = plain * (1 + comparison.shared) * unseen
-        backing = support(scores, comparison.shared)
-        return Placing(first, second, poses, agreeing, backing, conflict.sum(), denial.sum())
+        denial = plain * (1 + comparison.shared) * _filled(unseen, np.maximum(plain, scores > 0))
+        backing, say = (
+            support(scores, comparison.shared),
+            np.where(np.isnan(unseen), UNTRIED_SAY, 1),
+        )
+        objections = (conflict * say).sum(), (denial * say).sum()
+        return Placing(first, second, poses, agreeing, backing, *objections)
+
+
+def _filled(denials: Floats, weights: Floats) -> Floats:
+    """Pairs that were never matched are taken to say what the matched ones do."""
+    known = ~np.isnan(denials)
+    total = denials[known] @ weights[known] + UNTRIED * UNTRIED_WEIGHT
+    usual = total / (weights[known].sum() + UNTRIED_WEIGHT)
+    return np.where(known, denials, usual)
 
 
 def support(scores: Floats, shared: Floats | float) -> float:

@@ -40,7 +40,7 @@ class Face:
         if _is_slanted(bearing):
             turns = wrap([segment.bearing - bearing for segment in segments])
             bearing += float(np.average(turns, weights=weights))
-        offsets = [segment.ends.mean(0) @ direction(bearing) for segment in segments]
+        offsets = [segment.middle for segment in segments] @ direction(bearing)
         return cls(bearing, float(np.average(offsets, weights=weights)), segments)
 
     @cached_property
@@ -137,7 +137,7 @@ def _misfit(face: Face, segment: Segment) -> float:
     """At most 1 where the segment may be a view of the face."""
     if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > SAME_DIRECTION:
         return math.inf
-    ahead = float(segment.ends.mean(0) @ face.normal) - face.offset
+    ahead = float(segment.middle @ face.normal) - face.offset
     apart = abs(ahead)
     if apart > MAX_APART:
         return 1 if ahead < 0 and _hides(face, segment) else math.inf

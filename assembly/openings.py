@@ -97,5 +97,7 @@ def _add_door(door: Opening, doors: list[Opening], walls: MultiPolygon) -> None:
 
 def _collide(one: Opening, other: Opening) -> bool:
     """Whether they share more wall than two doors that meet at a corner do."""
+    if not one.line.dwithin(other.line, (one.thickness + other.thickness) / 2 + 0.1):
+        return False
     shared = one.footprint(0.05).intersection(other.footprint(0.05)).area
     return shared > 0.25 * min(one.footprint(0.05).area, other.footprint(0.05).area)

@@ -6,9 +6,11 @@ that no longer holds is undone, as is one that blocks a better join. Merging the
 pairs of an undone join may still object, but no longer win.
 """
 
+import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import networkx as nx
 import numpy as np
@@ -51,17 +53,22 @@ class _Solver:
         self.margins: dict[Cameras, float] = {}  # of each branch against the rest of its group
         # Groups, with the best way to join each two that have a pair between them.
         self.groups: nx.Graph[Cameras] = nx.Graph()
+        self.queue: list[tuple[float, int, Cameras, Cameras]] = []  # of those edges, best first
+        self.ticket = count()
         for camera in evidence.cameras:
             self._add(frozenset([camera]))
 
     def merge_all(self) -> None:
         """Until no join is sure enough."""
-        while joins := [(a, b, edge["join"]) for a, b, edge in self.groups.edges.data()]:
-            first, second, join = max(joins, key=lambda edge: edge[2].margin)
+        while self.queue and -self.queue[0][0] >= SURE:
+            *_, first, second = heapq.heappop(self.queue)
+            if not self.groups.has_edge(first, second):
+                continue
+            join = self.groups.edges[first, second]["join"]
             if join.margin < SURE:
-                break
+                continue
             if join.placing is None:
-                self.groups.add_edge(first, second, join=self._weighed(first, second))
+                self._offer(first, second, self._weighed(first, second))
             else:
                 members = list(first | second)
                 self.poses[members] = join.placing.poses[members]
@@ -122,7 +129,11 @@ class _Solver:
         self.groups.add_node(group)
         for other in others:
             scores = np.array([pair.score for pair in self.evidence.pairs_between(group, other)])
-            self.groups.add_edge(group, other, join=_Join(support(scores, shared=1.0)))
+            self._offer(other, group, _Join(support(scores, shared=1.0)))
+
+    def _offer(self, first: Cameras, second: Cameras, join: _Join) -> None:
+        self.groups.add_edge(first, second, join=join)
+        heapq.heappush(self.queue, (-join.margin, next(self.ticket), first, second))
 
     def _placings(self, first: list[int], second: list[int]) -> list[Placing]:
         proposals = self.evidence.proposals(first, second, self.poses)

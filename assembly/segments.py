@@ -7,6 +7,7 @@ walls along x and y.
 
 import math
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -34,7 +35,11 @@ class Segment:
     ends: Floats  # [2, 2]
     error: float  # across the wall
 
-    @property
+    @cached_property
+    def middle(self) -> Floats:
+        return self.ends.mean(0)
+
+    @cached_property
     def weight(self) -> float:
         return min(1, len(self.columns) / INDEPENDENT_COLUMNS) / self.error**2
 
@@ -42,39 +47,55 @@ class Segment:
 def find_segments(view: View) -> list[Segment]:
     jumps = abs(np.log(view.depth / np.roll(view.depth, 1)))
     ring = np.roll(np.arange(len(jumps)), -int(jumps.argmax()))  # no wall spans the largest jump
-    costs, slopes = _fit_all_runs(view, ring)
+    totals = _running_totals(view, ring)
+    starts, stops = _all_runs(len(totals[0]))
+    costs = np.full((len(totals[0]),) * 2, np.inf)
+    costs[stops, starts] = _costs(totals.take(stops, 1) - totals.take(starts, 1)).min(0)
     segments = (
-        _segment(view, ring[start:stop], float(bearing_of(-slopes[start, stop])))
+        _segment(view, ring[start:stop], _facing(totals[:, stop] - totals[:, start]))
         for start, stop in _cheapest_cover(costs)
     )
     return [segment for segment in segments if segment]
 
 
-def _fit_all_runs(view: View, ring: Ints) -> tuple[Floats, Floats]:
-    """Each run `ring[start:stop]`'s cost [start, stop] and outward normal [start, stop, 2]."""
+@cache
+def _all_runs(count: int) -> tuple[Ints, ...]:
+    return np.triu_indices(count, MIN_COLUMNS)
+
+
+def _running_totals(view: View, ring: Ints) -> Floats:
+    """[6, columns + 1]: the weighted products of rays and inverse depths that a fit needs."""
     depth, (x, y) = view.depth[ring], view.rays[ring].T
     error = np.minimum(view.error[ring], FIXED_ERROR + MAX_SHAPE_ERROR * depth)
     z, weight = 1 / depth, (depth**2 / error) ** 2
-    totals = np.pad(
-        np.cumsum(weight * [x * x, x * y, y * y, x * z, y * z, z * z], 1), [(0, 0), (1, 0)]
-    )
-    xx, xy, yy, xz, yz, zz = totals[:, None, :] - totals[:, :, None]
+    totals = np.cumsum(weight * [x * x, x * y, y * y, x * z, y * z, z * z], 1)
+    return np.pad(totals, [(0, 0), (1, 0)])
+
+
+def _costs(sums: Floats) -> Floats:
+    """Runs' sums [6, ...] to their costs [3, ...]: as a wall across x, across y, and slanted."""
+    xx, xy, yy, xz, yz, zz = sums
     with np.errstate(all="ignore"):
-        free = np.array([yy * xz - xy * yz, xx * yz - xy * xz]) / (xx * yy - xy**2)
-        slopes = np.array([[xz / xx, 0 * xz], [0 * yz, yz / yy], free])
-        costs = zz - slopes[:, 0] * xz - slopes[:, 1] * yz
-    costs += np.array([SQUARE_COST, SQUARE_COST, SLANTED_COST])[:, None, None]
-    start, stop = np.indices(zz.shape)
-    costs = np.where((stop - start >= MIN_COLUMNS) & np.isfinite(costs), costs, np.inf)
-    return costs.min(0), slopes[costs.argmin(0), :, start, stop]
+        free = (xz * (yy * xz - 2 * xy * yz) + xx * yz * yz) / (xx * yy - xy * xy)
+        square = zz + SQUARE_COST
+        costs = np.array([square - xz * xz / xx, square - yz * yz / yy, zz + SLANTED_COST - free])
+    costs[~np.isfinite(costs)] = np.inf
+    return costs
+
+
+def _facing(sums: Floats) -> float:
+    """The bearing of the inward normal of the wall that fits a run's sums [6] best."""
+    xx, xy, yy, xz, yz, _ = sums
+    outward = [(xz, 0), (0, yz), (yy * xz - xy * yz, xx * yz - xy * xz)]
+    return float(bearing_of(-np.array(outward[_costs(sums).argmin()])))
 
 
 def _cheapest_cover(costs: Floats) -> list[tuple[int, int]]:
-    """Runs that do not overlap. Columns that fit no wall are skipped."""
+    """Of `costs` [stop, start]: runs that do not overlap. Columns that fit no wall are skipped."""
     best = np.zeros(len(costs))
     covers: list[list[tuple[int, int]]] = [[]]
     for stop in range(1, len(costs)):
-        totals = best[:stop] + costs[:stop, stop]
+        totals = best[:stop] + costs[stop, :stop]
         start, skipping = int(totals.argmin()), best[stop - 1] + SKIPPED_COLUMN_COST
         best[stop] = min(totals[start], skipping)
         covers.append([*covers[start], (start, stop)] if totals[start] < skipping else covers[-1])

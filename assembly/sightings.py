@@ -42,13 +42,16 @@ def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Sighting]:
     points, inward = _points_along(side)
     if len(points) * STEP < MIN_WINDOW_WIDTH:
         return
+    low, high = (side.min(0) - 2 * ON_WALL).tolist(), (side.max(0) + 2 * ON_WALL).tolist()
     total, doors, windows = np.full(len(points), MIN_WEIGHT), *np.zeros((2, len(points)))
     for view in views:
         distance = (view.position - side[0]) @ inward
-        if distance < ON_THRESHOLD:
+        if distance < ON_THRESHOLD or _is_out_of_sight(view, low, high):
             continue
         columns, ranges = view.columns_of(points), length_of(points - view.position)
         ahead = (view.points[columns] - side[0]) @ inward
+        if ahead.min() > 2 * ON_WALL:  # it is hidden
+            continue
         error = view.error[columns]
         tolerance = ON_WALL + error.clip(max=ON_WALL)
         # A near, square, sure view counts most. One that sees on past the wall votes for neither.
@@ -71,12 +74,21 @@ def thresholds_along(side: Floats, views: Sequence[View]) -> Iterator[Floats]:
     """The ends [2, 2] of each stretch of a wall that a camera stands in and sees clear along."""
     points, inward = _points_along(side)
     within = points - inward * MIN_THICKNESS / 2
-    for view in views:
-        if LineString(side).dwithin(shapely.Point(view.position), ON_THRESHOLD):
+    cameras = shapely.points([view.position for view in views])
+    for view, stands_in in zip(
+        views, shapely.dwithin(LineString(side), cameras, ON_THRESHOLD), strict=True
+    ):
+        if stands_in:
             clear = length_of(within - view.position) < view.depth[view.columns_of(within)]
             for run in _runs(clear, MIN_DOOR_WIDTH):
                 if run.start <= length_of(points - view.position).argmin() < run.stop:
                     yield points[run][[0, -1]]
+
+
+def _is_out_of_sight(view: View, low: list[float], high: list[float]) -> bool:
+    """Whether the box between these corners lies clear of the one around the view's room."""
+    left, bottom, right, top = view.bounds
+    return low[0] > right or low[1] > top or high[0] < left or high[1] < bottom
 
 
 def _points_along(side: Floats) -> tuple[Floats, Floats]:

@@ -54,6 +54,11 @@ class View:
         return self.position + self.depth[:, None] * self.rays
 
     @cached_property
+    def bounds(self) -> list[float]:
+        """Of the room: left, bottom, right and top."""
+        return [*self.points.min(0).tolist(), *self.points.max(0).tolist()]
+
+    @cached_property
     def door_chance(self) -> Floats:
         """[columns]. A doorway through which nothing is seen is more likely a wardrobe's front."""
         doorway = self.layout.chance_of(Role.DOORWAY)

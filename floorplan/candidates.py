@@ -1,11 +1,35 @@
-"""Which pairs are worth matching."""
+"""Which pairs are worth matching. All of them grow as the square, so a large tour gets a budget.
+
+Round by round, each panorama picks its likeliest partners, by looks and by the graph of overlaps
+that has grown so far. One with few neighbours in that graph picks more.
+"""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.special import expit
 
 from floorplan.floor_names import FloorName, on_other_floors
+from floorplan.geometry import Bools, Floats
 from floorplan.models.inference import Encoded
+
+PAIRS_PER_PANORAMA = 24  # so up to 49 panoramas, every pair is matched
+ROUNDS = 16
+SURE = 3.0  # log-odds at which an overlap makes two panoramas half neighbours
+AMPLE = 2.0  # neighbours, with which a panorama picks half as many
+# Merits are in deviations of likeness.
+SHARED_MERIT = 1.5  # for a neighbour in common
+LINKED_MERIT, LINKED_GAIN = 2.0, 30  # for any path of up to five overlaps
+DENIED_MERIT = -1.2  # for the logarithm of one's neighbours that the other does not overlap
+# Two panoramas of one cluster that each have this many neighbours gain nothing by a pair. Their
+# picks go to finding the few overlaps with other clusters.
+SATED, SATED_MERIT = (8, 14), (0, -20)
+BOND, WITNESSES = (
+    0.95,
+    2,
+)  # to make two clusters one: an overlap so sure, with such neighbours in common
 
 
 class Candidates:
@@ -13,16 +37,58 @@ class Candidates:
         self,
         tour: Sequence[Encoded],
         floors: Sequence[FloorName | None],
-        asked: Sequence[tuple[int, int]],
+        asked: Sequence[tuple[int, int]] = (),
     ) -> None:
-        self.overlap = np.full((len(tour), len(tour)), -2.0)
-        self.open = ~on_other_floors(floors)
-        np.fill_diagonal(self.open, False)
+        """The `asked` pairs are matched in any case."""
+        self.tour, self.asked = tour, {(min(pair), max(pair)) for pair in asked}
+        self.overlap = np.full((len(tour), len(tour)), np.nan)  # log-odds, once matched
+        self.open = ~on_other_floors(floors) & ~np.eye(len(tour), dtype=bool)
+        self.budget = PAIRS_PER_PANORAMA * len(tour)
+        self.per_round = self.budget // ROUNDS
 
     def next_round(self) -> list[tuple[int, int]]:
-        pairs = [(a, b) for a, b in np.argwhere(np.triu(self.open)).tolist()]
-        self.open[:] = False
-        return pairs
+        """Nothing once the budget is spent. `learn` each before asking again."""
+        chosen = self.open if self.open.sum() <= 2 * self.budget else self._picks()
+        pairs = {(a, b) for a, b in np.argwhere(np.triu(chosen | chosen.T)).tolist()} | self.asked
+        self.budget, self.asked = self.budget - len(pairs), set()
+        return sorted(pairs)
 
     def learn(self, a: int, b: int, overlap: float) -> None:
-        self.overlap[a, b] = self.overlap[b, a] = overlap
+        both = [a, b], [b, a]
+        self.overlap[both], self.open[both] = overlap, False
+
+    def _picks(self) -> Bools:
+        if self.budget <= 0 or not self.open.any():
+            return np.zeros_like(self.open)
+        near = np.nan_to_num(expit(2 * (self.overlap - SURE)))
+        shared, against = near @ near, np.log1p(near @ np.nan_to_num(expit(-self.overlap)))
+        around = np.eye(len(near)) + near + shared
+        around /= around.sum(1, keepdims=True)
+        districts = _unit(around @ self._looks)
+        likeness = districts @ districts.T
+        bonds = 1.0 * (near > BOND)
+        _, cluster = connected_components(bonds * (bonds @ bonds >= WITNESSES), directed=False)
+        sated = np.interp(near.sum(1), SATED, SATED_MERIT)
+        merit = (
+            likeness / (likeness.std() + 1e-9)
+            + SHARED_MERIT * shared.clip(max=1)
+            + LINKED_MERIT * np.tanh(LINKED_GAIN * around @ near @ around.T)
+            + DENIED_MERIT * (against + against.T)
+            + (cluster == cluster[:, None]) * np.maximum(sated, sated[:, None])
+        )
+        ranks = np.where(self.open, -merit, np.inf).argsort(1, kind="stable").argsort(1)
+        need = self.open.any(1) / (1 + near.sum(1) / AMPLE)
+        shares = need / need.sum() * min(self.per_round, self.budget)
+        return self.open & (ranks < shares[:, None] - 0.5)
+
+    @cached_property
+    def _looks(self) -> Floats:
+        """[n, width]. What varies around every panorama says little, so it is damped."""
+        looks = np.array([encoded.looks for encoded in self.tour], np.float32)
+        looks -= looks.mean((0, 1))
+        spread, axes = np.linalg.eigh(np.cov(looks.reshape(-1, looks.shape[2]).T))
+        return _unit(_unit(looks @ (axes / np.sqrt(spread + 0.1 * spread.mean()))).mean(1))
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)

@@ -16,6 +16,8 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 
+_FLIP_Y = np.array([1, -1], np.int8)
+
 
 def wrap(angle: ArrayLike, period: float = math.tau) -> Floats:
     """The same angle, within half a period of zero."""
@@ -39,7 +41,7 @@ def length_of(vectors: Floats) -> Floats:
 
 def right_of(vectors: Floats) -> Floats:
     """Vectors [..., 2] turned a quarter turn clockwise."""
-    return np.stack([vectors[..., 1], -vectors[..., 0]], -1)
+    return vectors[..., ::-1] * _FLIP_Y
 
 
 def turned(vectors: Floats, angle: ArrayLike) -> Floats:

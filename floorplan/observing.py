@@ -19,7 +19,7 @@ from floorplan.photos.repeats import repeats
 from floorplan.plan import Unplaced
 from floorplan.progress import Track, untracked
 from floorplan.sights import Sight, picture_jpeg, prepared, seen
-from floorplan.threads import batched, in_threads
+from floorplan.threads import batched, in_threads, small_matrices
 from floorplan.tour import MIN_OVERLAP, ObservedTour
 
 MAX_PANORAMAS = 1000  # a large house takes about 100
@@ -32,6 +32,7 @@ class _Shot:
     picture: bytes
 
 
+@small_matrices()
 def observe(
     photos: Mapping[str, Path],
     predictor: Predictor,

@@ -21,6 +21,7 @@ from floorplan.geometry import Floats
 from floorplan.observations import Footing
 from floorplan.plan import Floor, FloorPlan, Scale, Unplaced
 from floorplan.progress import Track, untracked
+from floorplan.threads import small_matrices
 from floorplan.tour import OFF_THE_FLOOR, ObservedTour
 
 MAX_REASONS = 3  # in the one line of an error
@@ -44,6 +45,7 @@ class NothingUsable(FloorplanError):
         super().__init__(f"No usable panorama. {reasons}{more}.")
 
 
+@small_matrices()
 def draw_plan(
     tour: ObservedTour,
     camera_height: float | None = None,

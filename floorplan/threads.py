@@ -4,7 +4,10 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 MAX_WORKERS = 8  # each holds about 100 MB
 AHEAD = 4  # items that wait for each worker
@@ -39,6 +42,13 @@ def in_threads(
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def small_matrices() -> Iterator[None]:
+    """BLAS's own threads only spin on those, and take the cores from other work."""
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def batched(items: list[Item], size: int) -> list[list[Item]]:

@@ -17,7 +17,7 @@ OFF_THE_FLOOR = {Footing.OUTDOORS: "outdoors", Footing.STAIRS: "on stairs"}
 class ObservedTour:
     files: list[str]  # of the panoramas that show a room
     layouts: list[RoomLayout]
-    overlap: Floats  # [cameras, cameras], log-odds
+    overlap: Floats  # [cameras, cameras], log-odds. NaN for a pair that was not matched
     matches: list[PairMatch]  # from MIN_OVERLAP on
     unplaced: list[Unplaced]
     digests: Mapping[str, str] = field(default_factory=dict)  # by file

@@ -27,6 +27,7 @@ class Seeing(nn.Module):
                 "spread": layout.spread,
                 "roles": layout.roles.softmax(-1),
                 "kinds": layout.kinds.softmax(-1),
+                "looks": layout.looks,
                 "uses": layout.uses,
                 "camera_height": layout.camera_height.exp(),
                 "footings": layout.footings.softmax(-1),

@@ -29,6 +29,7 @@ class Encoded:
 
     found: RoomLayout | None
     described: Floats | None  # [columns, width]
+    looks: Floats | None  # [sectors, width], by which likely pairs are picked
 
     @property
     def layout(self) -> RoomLayout:
@@ -79,10 +80,11 @@ class Predictor:
         projection = SQUEEZED if self.engine.backbone == DINOV2 else EQUIRECTANGULAR
         found = self.engine.see(np.stack([projection.resample(each) for each in panoramas]))
         tokens = found.pop("tokens", None)
+        looks = found.pop("looks", tokens)
         return [
             Encoded(
                 _room_layout({name: array[k].astype(float) for name, array in found.items()}),
-                None if tokens is None else tokens[k].astype(np.float16),
+                *(None if each is None else each[k].astype(np.float16) for each in (tokens, looks)),
             )
             for k in range(len(panoramas))
         ]

@@ -9,6 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from floorplan.models import encoder
 from floorplan.models.config import NetworkConfig
 from floorplan.models.features import COLUMNS, ENCODED_WIDTH, FINE_ROWS, FINE_WIDTH, WIDTH, Features
 from floorplan.models.layers import peak, swg_transformer
@@ -25,6 +26,7 @@ MIN_SPREAD = 0.003  # no depth is surer than this share of itself
 USUAL_LOG_HEIGHT = 0.35  # of a camera, in metres; the head predicts a step from it
 MAX_WALL_STEP = 0.08  # in log depth from one column to the next; more is a jump to another wall
 BANDS = 6  # of patches, from the zenith to the nadir
+SECTORS = 16  # around a panorama, in the summary of its looks
 OVERHEAD_BANDS = 2  # they alone tell outdoors: lower down, a deck looks like a landing
 USES_GAIN = 0.03  # with so many inputs, a step at the usual rate would otherwise overshoot
 AMPLE_COLUMNS = 30  # of one room; more tell its use no better
@@ -70,6 +72,7 @@ class LayoutNetwork(nn.Module):
             room = self.room_head(x.mean(1))
             encoded = features.encoded.detach().float()
             bands = encoded.unflatten(1, (BANDS, -1)).mean(2)
+            walls = bands[:, 1:-1, :, -encoder.WIDTH :].mean(1)
             by_column = bands.transpose(1, 2).flatten(2)
             footings = self._footings(bands.mean(2))
             uses = self.uses_head(USES_GAIN * by_column) if self.uses_head else None
@@ -85,6 +88,7 @@ class LayoutNetwork(nn.Module):
             uses=uses,
             footings=footings,
             stairs=stairs,
+            looks=walls.unflatten(1, (SECTORS, -1)).mean(2),
             columns=x,
         )
 

@@ -23,6 +23,7 @@ class FullLayoutOutput(LayoutOutput):
     uses: Tensor | None  # [n, patches across, len(ROOM_KINDS)], logits: where each column ends
     footings: Tensor  # [n, len(Footing)], logits
     stairs: Tensor  # [n, rings, patches across], log-odds for the patches below the horizon
+    looks: Tensor  # [n, sectors, width], the encoder's last features, on the walls
     columns: Tensor  # [n, columns, width], the last transformer's state
 
 

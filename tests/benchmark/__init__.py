@@ -1,0 +1,1 @@
+"""Times every command, with its peak memory: `python -m tests.benchmark --help`."""
