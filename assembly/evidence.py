@@ -35,7 +35,7 @@ GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure,
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
 MAX_VAGUENESS = 0.18  # vaguer placings are often half a metre off, along the line of sight
 UNTRIED, UNTRIED_WEIGHT = 1.0, 0.2  # the denial of an unmatched pair, with no matched one to go by
-UNTRIED_SAY = 0.5  # of its objections, since it had no chance to speak for the join
+UNTRIED_SAY = 0.4  # of its conflict, since it had no chance to speak for the join
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
 
 
@@ -143,12 +143,9 @@ class Evidence:
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
         unseen = (-self.overlap[np.ix_(first, second)]).clip(0, MAX_DENIAL)
         denial = plain * (1 + comparison.shared) * _filled(unseen, np.maximum(plain, scores > 0))
-        backing, say = (
-            support(scores, comparison.shared),
-            np.where(np.isnan(unseen), UNTRIED_SAY, 1),
-        )
-        objections = (conflict * say).sum(), (denial * say).sum()
-        return Placing(first, second, poses, agreeing, backing, *objections)
+        conflict *= np.where(np.isnan(unseen), UNTRIED_SAY, 1)
+        backing = support(scores, comparison.shared)
+        return Placing(first, second, poses, agreeing, backing, conflict.sum(), denial.sum())
 
 
 def _filled(denials: Floats, weights: Floats) -> Floats:

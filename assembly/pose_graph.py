@@ -22,6 +22,7 @@ from floorplan.assembly.refine import refined
 from floorplan.geometry import Floats
 
 SURE = 2.5  # evidence by which a placing must beat its rivals; below it, rooms must fit as well
+STRONGEST = 3.0  # times its best pair's score: the most that a join's place in the queue counts
 EVEN_ODDS = 1.0  # evidence at which about half of all joins are right
 TENFOLD = 1.7  # and how much more of it makes the odds ten times better
 
@@ -60,7 +61,7 @@ class _Solver:
 
     def merge_all(self) -> None:
         """Until no join is sure enough."""
-        while self.queue and -self.queue[0][0] >= SURE:
+        while self.queue:
             *_, first, second = heapq.heappop(self.queue)
             if not self.groups.has_edge(first, second):
                 continue
@@ -133,7 +134,11 @@ class _Solver:
 
     def _offer(self, first: Cameras, second: Cameras, join: _Join) -> None:
         self.groups.add_edge(first, second, join=join)
-        heapq.heappush(self.queue, (-join.margin, next(self.ticket), first, second))
+        # Many faint pairs, such as a large group has with a look-alike room, must not go before
+        # one strong pair within that room.
+        rank = min(join.margin, STRONGEST * self.evidence.pairs_between(first, second)[0].score)
+        if join.margin >= SURE:
+            heapq.heappush(self.queue, (-rank, next(self.ticket), first, second))
 
     def _placings(self, first: list[int], second: list[int]) -> list[Placing]:
         proposals = self.evidence.proposals(first, second, self.poses)
