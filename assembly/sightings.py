@@ -75,10 +75,9 @@ def thresholds_along(side: Floats, views: Sequence[View]) -> Iterator[Floats]:
     points, inward = _points_along(side)
     within = points - inward * MIN_THICKNESS / 2
     cameras = shapely.points([view.position for view in views])
-    for view, stands_in in zip(
-        views, shapely.dwithin(LineString(side), cameras, ON_THRESHOLD), strict=True
-    ):
-        if stands_in:
+    gaps = np.asarray(shapely.distance(LineString(side), cameras))
+    for view, gap in zip(views, gaps, strict=True):
+        if gap <= ON_THRESHOLD:
             clear = length_of(within - view.position) < view.depth[view.columns_of(within)]
             for run in _runs(clear, MIN_DOOR_WIDTH):
                 if run.start <= length_of(points - view.position).argmin() < run.stop:

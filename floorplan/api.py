@@ -1,6 +1,5 @@
 """What programs call, and the commands too. Heavy imports wait until they are needed."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,33 +40,10 @@ def reconstruct(
     photos = find_photos(Path(folder))
     predictor = _predictor(weights, device)
 
-    from floorplan.cache import Cache
-    from floorplan.corrections import joining
-    from floorplan.corrections.lines import Join, LeaveOut, OnFloor
-    from floorplan.corrections.reading import read_corrections
-    from floorplan.corrections.rooms import mended
-    from floorplan.export.plan_json import as_stored
-    from floorplan.observing import observe
-    from floorplan.plan import Unplaced
+    from floorplan.reconstruction import tour_plan
 
-    lines = read_corrections(Path(folder), photos)
-    joining.check_consistent(lines)
-    dropped = sorted({line.file for line in lines if isinstance(line, LeaveOut)})
-    photos = {file: path for file, path in photos.items() if file not in dropped}
-
-    kept = Cache(Path(cache) if cache else None, predictor.key)
-    wanted = {
-        f for line in lines if isinstance(line, OnFloor | Join) for f in joining.files_of(line)
-    }
-    linked = [line.files for line in lines if isinstance(line, Join) and line.wanted]
-    floors = joining.named_floors(lines, list(photos))
-    tour = observe(photos, predictor, track, kept, floors, wanted, linked)
-    if tour.files:
-        kept.save()
-    tour = replace(
-        tour, unplaced=[*tour.unplaced, *(Unplaced(f, joining.LEFT_OUT) for f in dropped)]
-    )
-    return as_stored(mended(joining.joined_plan(tour, lines, camera_height, track), lines))
+    kept = Path(cache) if cache else None
+    return tour_plan(Path(folder), photos, predictor, camera_height, kept, track)
 
 
 def single_room(

@@ -19,7 +19,8 @@ PAIRS_PER_PANORAMA = 24  # so up to 49 panoramas, every pair is matched
 ROUNDS = 16
 SURE = 3.0  # log-odds at which an overlap makes two panoramas half neighbours
 AMPLE = 2.0  # neighbours, with which a panorama picks half as many
-# Merits are in deviations of likeness.
+# Merits are in deviations of the likeness of two districts: panoramas with their neighbours.
+STRIKING, STRIKING_MERIT = 2.5, 2.0  # past this, two panoramas' own likeness counts too
 SHARED_MERIT = 1.5  # for a neighbour in common
 LINKED_MERIT, LINKED_GAIN = 2.0, 30  # for any path of up to five overlaps
 DENIED_MERIT = -1.2  # for the logarithm of one's neighbours that the other does not overlap
@@ -38,12 +39,13 @@ class Candidates:
         tour: Sequence[Encoded],
         floors: Sequence[FloorName | None],
         asked: Sequence[tuple[int, int]] = (),
+        all_pairs: bool = False,
     ) -> None:
         """The `asked` pairs are matched in any case."""
         self.tour, self.asked = tour, {(min(pair), max(pair)) for pair in asked}
         self.overlap = np.full((len(tour), len(tour)), np.nan)  # log-odds, once matched
         self.open = ~on_other_floors(floors) & ~np.eye(len(tour), dtype=bool)
-        self.budget = PAIRS_PER_PANORAMA * len(tour)
+        self.budget = len(tour) * (len(tour) if all_pairs else PAIRS_PER_PANORAMA)
         self.per_round = self.budget // ROUNDS
 
     def next_round(self) -> list[tuple[int, int]]:
@@ -65,12 +67,12 @@ class Candidates:
         around = np.eye(len(near)) + near + shared
         around /= around.sum(1, keepdims=True)
         districts = _unit(around @ self._looks)
-        likeness = districts @ districts.T
         bonds = 1.0 * (near > BOND)
         _, cluster = connected_components(bonds * (bonds @ bonds >= WITNESSES), directed=False)
         sated = np.interp(near.sum(1), SATED, SATED_MERIT)
         merit = (
-            likeness / (likeness.std() + 1e-9)
+            _likeness(districts)
+            + STRIKING_MERIT * (_likeness(self._looks) - STRIKING).clip(0)
             + SHARED_MERIT * shared.clip(max=1)
             + LINKED_MERIT * np.tanh(LINKED_GAIN * around @ near @ around.T)
             + DENIED_MERIT * (against + against.T)
@@ -88,6 +90,12 @@ class Candidates:
         looks -= looks.mean((0, 1))
         spread, axes = np.linalg.eigh(np.cov(looks.reshape(-1, looks.shape[2]).T))
         return _unit(_unit(looks @ (axes / np.sqrt(spread + 0.1 * spread.mean()))).mean(1))
+
+
+def _likeness(looks: Floats) -> Floats:
+    """[n, n], in deviations."""
+    cosines = looks @ looks.T
+    return cosines / (cosines[np.triu_indices(len(looks), 1)].std() + 1e-9)
 
 
 def _unit(vectors: Floats) -> Floats:

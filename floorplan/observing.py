@@ -41,6 +41,7 @@ def observe(
     floors: Mapping[str, FloorName] | None = None,
     wanted: Collection[str] = (),
     linked: Collection[tuple[str, str]] = (),
+    all_pairs: bool = False,
 ) -> ObservedTour:
     """No pair is matched between `floors`, which are by default those that folders name.
 
@@ -56,7 +57,7 @@ def observe(
     floors = floors_by_folder(files) if floors is None else floors
     asked = [(files.index(a), files.index(b)) for a, b in linked if {a, b} <= set(files)]
     candidates = Candidates(
-        [room.sight.encoded for room in rooms], list(map(floors.get, files)), asked
+        [room.sight.encoded for room in rooms], list(map(floors.get, files)), asked, all_pairs
     )
     overlap, matches = _match(rooms, candidates, predictor, cache, track)
     return ObservedTour(

@@ -98,6 +98,9 @@ def plan(
     strangers: Annotated[
         Path | None, typer.Option(help="Also add each panorama of this other home, one at a time.")
     ] = None,
+    all_pairs: Annotated[
+        bool, typer.Option("--all-pairs", help="Match every pair, however large the tour.")
+    ] = False,
     weights: WeightsOption = None,
     homes: HomesOption = 2,
     seed: SeedOption = 0,
@@ -112,7 +115,8 @@ def plan(
     from floorplan.photos.finding import find_photos
 
     with errors_as_one_line():
-        trials = Trials(estimate_scale, sparse, seed, find_photos(strangers) if strangers else {})
+        others = find_photos(strangers) if strangers else {}
+        trials = Trials(estimate_scale, sparse, seed, others, all_pairs)
         predictor = Predictor(weights, device)
         if data and (data / TRUTH).exists():
             with progress_bars() as track:

@@ -29,6 +29,7 @@ class Trials:
     sparse: int  # random tours of each home's main floor
     seed: int  # of those
     strangers: Mapping[str, Path]  # panoramas of another home, each added alone
+    all_pairs: bool = False
 
 
 def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) -> Tables:
@@ -38,7 +39,9 @@ def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) 
         truths = [_flattened(truth) for truth, _ in home]
         own = {_flat(name): file for _, files in home for name, file in files.items()}
         strangers = {f"stranger {k}": file for k, file in enumerate(trials.strangers.values())}
-        tour = observe(own | strangers, predictor)
+        # Parts of a tour are cut from the whole, and must have all their pairs.
+        all_pairs = trials.all_pairs or bool(trials.sparse or strangers)
+        tour = observe(own | strangers, predictor, all_pairs=all_pairs)
         heights = (camera.height for truth in truths for camera in truth.cameras)
         height = None if trials.estimate_scale else median(heights)
 

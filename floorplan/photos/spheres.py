@@ -8,8 +8,9 @@ from floorplan.photos.reading import NOT_FULL, NOT_STITCHED
 
 SIZE, BANDS = (256, 256), 128
 # A pole is one point, so its row has no detail. Against the rows at the horizon, a panorama's
-# plainer pole has under 0.2. The other may show a tripod, and so counts only beside a broken seam.
-OPEN_POLE = 0.3
+# plainer pole has under 0.2, or 0.5 if it is dark and noisy. The other may show a tripod, and so
+# counts only beside a broken seam.
+OPEN_POLE = 0.55
 MAX_BREAK = 0.72  # the seam's break plus that pole's detail. Panoramas have under 0.55
 ONE_SIGN = 0.52  # the most that either counts
 FLAT = 3.0  # grey levels of deviation, in what no lens saw
