@@ -18,10 +18,8 @@ from floorplan.assembly.views import View
 from floorplan.geometry import Floats
 from floorplan.plan import Floor, Opening, Swing
 
-STANDS_OUT, MAX_RANGE = (
-    0.04,
-    3.5,
-)  # a leaf's own thickness; farther off, the lines' errors exceed it
+STANDS_OUT = 0.04  # a leaf's own thickness
+MAX_RANGE = 3.5  # farther off, the lines' errors exceed that
 ANGLES = np.radians(np.arange(40, 181, 4))
 FREE_ANGLES, WITHIN_WALL = np.radians(np.arange(25, 80, 10)), 0.02
 ALONG = np.linspace(0.25, 0.9, 8)  # the places on a leaf at which it is looked for

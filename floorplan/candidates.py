@@ -27,10 +27,8 @@ DENIED_MERIT = -1.2  # for the logarithm of one's neighbours that the other does
 # Two panoramas of one cluster that each have this many neighbours gain nothing by a pair. Their
 # picks go to finding the few overlaps with other clusters.
 SATED, SATED_MERIT = (8, 14), (0, -20)
-BOND, WITNESSES = (
-    0.95,
-    2,
-)  # to make two clusters one: an overlap so sure, with such neighbours in common
+# Two clusters are one by an overlap so sure, whose ends have so many such neighbours in common.
+BOND, WITNESSES = 0.95, 2
 
 
 class Candidates:
@@ -47,6 +45,11 @@ class Candidates:
         self.open = ~on_other_floors(floors) & ~np.eye(len(tour), dtype=bool)
         self.budget = len(tour) * (len(tour) if all_pairs else PAIRS_PER_PANORAMA)
         self.per_round = self.budget // ROUNDS
+
+    @property
+    def left(self) -> int:
+        """About how many pairs are still to come."""
+        return min(self.budget, int(self.open.sum()) // 2)
 
     def next_round(self) -> list[tuple[int, int]]:
         """Nothing once the budget is spent. `learn` each before asking again."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-
-import numpy as np
 
 from floorplan.cache import Cache, Paired
 from floorplan.candidates import Candidates
@@ -135,16 +134,16 @@ def _match(
                 yield a, b, kept
             else:
                 new.append((a, b))
-        for match in track(predictor.match(encoded, new), "Matching pairs", len(new)):
+        for match in predictor.match(encoded, new):
             sides = (match.from_a, match.from_b) if match.overlap >= MIN_OVERLAP else None
             paired = Paired(match.overlap, sides)
             cache.keep_pair((rooms[match.a].digest, rooms[match.b].digest), paired)
             yield match.a, match.b, paired
 
-    matches = []
-    while pairs := candidates.next_round():
-        for a, b, paired in results(pairs):
-            candidates.learn(a, b, paired.overlap)
-            if paired.sides:
-                matches.append(PairMatch(a, b, paired.overlap, *paired.sides))
-    return np.asarray(candidates.overlap), sorted(matches, key=lambda match: (match.a, match.b))
+    matches, total = [], candidates.left
+    rounds = chain.from_iterable(map(results, iter(candidates.next_round, [])))
+    for a, b, paired in track(rounds, "Matching pairs", total):
+        candidates.learn(a, b, paired.overlap)
+        if paired.sides:
+            matches.append(PairMatch(a, b, paired.overlap, *paired.sides))
+    return candidates.overlap, sorted(matches, key=lambda match: (match.a, match.b))

@@ -33,7 +33,7 @@ class CpuEngine:
     def __init__(self, weights: Path, single: bool = False) -> None:
         self.core = openvino.Core()
         abilities = self.core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-        precision = "bf16" if "BF16" in abilities else "f32"  # Arm's float16 overflows in DINOv2
+        precision = "bf16" if "BF16" in abilities else "f32"  # never Arm's float16: it is untried
         self.settings = {
             "INFERENCE_PRECISION_HINT": precision,
             "NUM_STREAMS": 1 if single else cores(),

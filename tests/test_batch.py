@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import time
 
@@ -81,6 +82,14 @@ def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
     ).read_text()
     listening = {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+def test_a_cluster_that_does_not_answer_is_reported_at_once(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        for address in f"127.0.0.1:{closed.getsockname()[1]}", "cluster":
+            result = run("reconstruct", tour_of(tmp_path, "05.jpg"), "--ray", address)
+            assert (result.exit_code, f"Cannot join Ray at {address}" in result.stderr) == (1, True)
 
 
 def is_at_work(process):

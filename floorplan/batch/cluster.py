@@ -2,9 +2,11 @@
 
 import logging
 import os
+import socket
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
 from floorplan.batch.jobs import Job
 from floorplan.batch.outcomes import Outcome, attempt
@@ -13,6 +15,7 @@ from floorplan.errors import FloorplanError
 from floorplan.threads import cores
 
 LOCAL = "auto"
+PATIENCE = 10  # seconds, for a cluster to answer
 RETRIES = 3  # of a tour whose worker died
 OBJECT_STORE = 80 * 2**20  # bytes, the least allowed: only paths and figures pass through it
 
@@ -57,11 +60,24 @@ def _connected(address: str) -> Any:
             "include_dashboard": False,
             "object_store_memory": OBJECT_STORE,
         }
+    else:
+        _check_reachable(address)
     try:
         ray.init(logging_level=logging.ERROR, log_to_driver=False, **settings)
     except (ConnectionError, ValueError, RuntimeError) as error:
         raise FloorplanError(f"Cannot join Ray at {address}: {error}") from error
     return ray
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would go on trying for many minutes."""
+    try:
+        parts = urlsplit(address if "//" in address else f"//{address}")
+        if not (parts.hostname and parts.port):
+            raise ValueError(f"give {LOCAL}, or a cluster's HOST:PORT")
+        socket.create_connection((parts.hostname, parts.port), PATIENCE).close()
+    except (OSError, ValueError) as error:
+        raise FloorplanError(f"Cannot join Ray at {address}: {error}.") from error
 
 
 def _from_anywhere(job: Job) -> Job:
