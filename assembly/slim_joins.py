@@ -27,6 +27,9 @@ HOSTS = 4  # largest groups, on which any other is tried. Two small ones need a 
 MAX_OVERLAP = 3.0  # m² that rooms set door to door may share before they are even weighed
 MAX_FORCED_OVERLAP = 6.0  # the same, where the user says that they meet
 IN_ROOM = 0.5  # metres behind a floor line, for a door to be in that room
+# Among many large groups, such as the floors of several homes, some two fit by chance. Past the
+# usual number, the odds of joining two fall with the square of theirs.
+LARGE, USUAL_LARGE = 8, 3
 VAGUE_SUPPORT = 0.5  # the most from pairs that give a direction, but no distance
 DOOR_ERROR = (0.03, 0.03, 0.005)  # of a door-to-door pose: camera heights, and radians
 
@@ -64,7 +67,8 @@ def join_slim(
     `unit` is the metres in one camera height. The groups of each two `forced` cameras are joined
     first, in their best way, if there is any.
     """
-    joiner = _Joiner(evidence, unit)
+    large = sum(len(group.cameras) >= LARGE for group in groups)
+    joiner = _Joiner(evidence, unit, doubt=2 * math.log(1 + max(large - USUAL_LARGE, 0)))
     groups = list(groups)
     for cameras in forced:
         if order := joiner.forced(groups, cameras):
@@ -110,8 +114,8 @@ def _against_rivals(options: Sequence[Option]) -> Iterator[tuple[float, Option]]
 
 
 class _Joiner:
-    def __init__(self, evidence: Evidence, unit: float) -> None:
-        self.evidence, self.unit = evidence, unit
+    def __init__(self, evidence: Evidence, unit: float, doubt: float) -> None:
+        self.evidence, self.unit, self.doubt = evidence, unit, doubt
         self.pieces: dict[Group, Piece | None] = {}
         self.known: dict[tuple[Group, Group], list[Option]] = {}
 
@@ -183,6 +187,7 @@ class _Joiner:
             if by_door or forced or (placing.vagueness < MAX_VAGUENESS and placing.evidence > 0):
                 fit = measure_fit(fixed, loose, first_from_second)
                 odds = _log_odds(placing, fit, overlap)
+                odds -= self.doubt * (len(second.cameras) >= LARGE)
                 yield Option((first, second), placing, fit.doors, by_door, odds)
 
     def _doors_of(self, group: Group, camera: int) -> list[Exit]:

@@ -1,7 +1,7 @@
 """Which pairs are worth matching. All of them grow as the square, so a large tour gets a budget.
 
 Round by round, each panorama picks its likeliest partners, by looks and by the graph of overlaps
-that has grown so far. One with few neighbours in that graph picks more.
+that has grown so far. One in a small part of that graph picks more.
 """
 
 from collections.abc import Sequence
@@ -15,15 +15,16 @@ from floorplan.floor_names import FloorName, on_other_floors
 from floorplan.geometry import Bools, Floats
 from floorplan.models.inference import Encoded
 
-PAIRS_PER_PANORAMA = 24  # so up to 49 panoramas, every pair is matched
+PAIRS_PER_PANORAMA = 36  # so up to 73 panoramas, every pair is matched
 ROUNDS = 16
 SURE = 3.0  # log-odds at which an overlap makes two panoramas half neighbours
-AMPLE = 2.0  # neighbours, with which a panorama picks half as many
+PART = 0.9  # neighbours as sure as this are in one part of the graph
+NEED = 0.75  # a panorama's share of the picks falls with this power of its part's size
 # Merits are in deviations of the likeness of two districts: panoramas with their neighbours.
 STRIKING, STRIKING_MERIT = 2.5, 2.0  # past this, two panoramas' own likeness counts too
 SHARED_MERIT = 1.5  # for a neighbour in common
 LINKED_MERIT, LINKED_GAIN = 2.0, 30  # for any path of up to five overlaps
-DENIED_MERIT = -1.2  # for the logarithm of one's neighbours that the other does not overlap
+DENIED_MERIT = -0.6  # for the logarithm of one's neighbours that the other does not overlap
 # Two panoramas of one cluster that each have this many neighbours gain nothing by a pair. Their
 # picks go to finding the few overlaps with other clusters.
 SATED, SATED_MERIT = (8, 14), (0, -20)
@@ -66,25 +67,26 @@ class Candidates:
         if self.budget <= 0 or not self.open.any():
             return np.zeros_like(self.open)
         near = np.nan_to_num(expit(2 * (self.overlap - SURE)))
+        in_one_part = _together(near > PART)
+        parts = _likeness(_unit(in_one_part @ self._looks)) * ~in_one_part
+        merits = self._merits(near) + parts + _redundancy(near)
+        ranks = np.where(self.open, -merits, np.inf).argsort(1, kind="stable").argsort(1)
+        need = self.open.any(1) / in_one_part.sum(1) ** NEED
+        shares = need / need.sum() * min(self.per_round, self.budget)
+        return self.open & (ranks < shares[:, None] - 0.5)
+
+    def _merits(self, near: Floats) -> Floats:
+        """[n, n]: how likely each two are to overlap, given who is `near` [n, n] whom."""
         shared, against = near @ near, np.log1p(near @ np.nan_to_num(expit(-self.overlap)))
         around = np.eye(len(near)) + near + shared
         around /= around.sum(1, keepdims=True)
-        districts = _unit(around @ self._looks)
-        bonds = 1.0 * (near > BOND)
-        _, cluster = connected_components(bonds * (bonds @ bonds >= WITNESSES), directed=False)
-        sated = np.interp(near.sum(1), SATED, SATED_MERIT)
-        merit = (
-            _likeness(districts)
+        return (
+            _likeness(_unit(around @ self._looks))
             + STRIKING_MERIT * (_likeness(self._looks) - STRIKING).clip(0)
             + SHARED_MERIT * shared.clip(max=1)
             + LINKED_MERIT * np.tanh(LINKED_GAIN * around @ near @ around.T)
             + DENIED_MERIT * (against + against.T)
-            + (cluster == cluster[:, None]) * np.maximum(sated, sated[:, None])
         )
-        ranks = np.where(self.open, -merit, np.inf).argsort(1, kind="stable").argsort(1)
-        need = self.open.any(1) / (1 + near.sum(1) / AMPLE)
-        shares = need / need.sum() * min(self.per_round, self.budget)
-        return self.open & (ranks < shares[:, None] - 0.5)
 
     @cached_property
     def _looks(self) -> Floats:
@@ -93,6 +95,17 @@ class Candidates:
         looks -= looks.mean((0, 1))
         spread, axes = np.linalg.eigh(np.cov(looks.reshape(-1, looks.shape[2]).T))
         return _unit(_unit(looks @ (axes / np.sqrt(spread + 0.1 * spread.mean()))).mean(1))
+
+
+def _redundancy(near: Floats) -> Floats:
+    bonds, sated = 1.0 * (near > BOND), np.interp(near.sum(1), SATED, SATED_MERIT)
+    return _together(bonds * (bonds @ bonds) >= WITNESSES) * np.maximum(sated, sated[:, None])
+
+
+def _together(links: Bools) -> Bools:
+    """[n, n]: which two are connected."""
+    _, component = connected_components(links, directed=False)
+    return component == component[:, None]
 
 
 def _likeness(looks: Floats) -> Floats:

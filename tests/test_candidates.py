@@ -32,9 +32,7 @@ def matched(tour, overlap, floors=None, **options):
 
 
 @pytest.mark.parametrize(("seed", "rooms", "each"), [(0, 100, 3), (1, 150, 2), (2, 50, 4)])
-def test_a_quarter_of_the_pairs_finds_every_room_and_most_doors_that_one_pair_sees(
-    seed, rooms, each
-):
+def test_the_budget_finds_every_room_and_most_doors_that_one_pair_sees(seed, rooms, each):
     tour, overlap = building(np.random.default_rng(seed), rooms, each)
     pairs = matched(tour, overlap)
     assert len(pairs) < 1.05 * PAIRS_PER_PANORAMA * len(tour)
