@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -18,11 +19,14 @@ from floorplan.models.engines import Arrays
 from floorplan.models.files import weight_files
 from floorplan.models.runtime import OUTPUT, openvino
 from floorplan.output import DRAFTS, unzipped, user_cache, write_files, zipped
-from floorplan.threads import cores, in_threads
+from floorplan.threads import cores
 
 PAIR_BATCH = 4  # stays in a core's cache
 BACKBONE = "backbone"
 KEPT = 4  # sets of exported networks, of about 135 MB each
+# Two threads that first hand OpenVINO an array at the same moment deadlock, as its bindings set
+# themselves up. So threads take turns in them, and only wait for their results side by side.
+_BINDINGS = Lock()
 
 
 class CpuEngine:
@@ -46,8 +50,8 @@ class CpuEngine:
         with _one_at_a_time(file.parent):
             self.backbone, models = _stored(file) or self._made(weights, file)
         wanted = ["see"] if single else list(models)
-        loaded = in_threads(lambda name: self._loaded(models[name]), wanted)
-        self.requests = dict(zip(wanted, loaded, strict=True))
+        with _BINDINGS:
+            self.requests = {name: self._loaded(models[name]) for name in wanted}
 
     def see(self, pixels: Pixels) -> Arrays:
         each = [self.requests["see"].run(picture[None]) for picture in pixels]
@@ -118,6 +122,10 @@ class _Requests:
     def run(self, given: Floats | Pixels) -> Arrays:
         request = self.idle.get()
         try:
-            return dict(zip(self.names, request.infer(given).values(), strict=True))
+            with _BINDINGS:
+                request.start_async(given)
+            request.wait()
+            with _BINDINGS:
+                return dict(zip(self.names, request.results.values(), strict=True))
         finally:
             self.idle.put(request)

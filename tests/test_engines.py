@@ -1,5 +1,9 @@
 """The exported networks against torch's own, in the engine that a GPU uses."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -9,6 +13,7 @@ from floorplan.models.files import SHIPPED
 from floorplan.models.inference import Predictor
 from floorplan.models.storage import load_networks
 from floorplan.models.torch_engine import TorchEngine
+from tests.commands import ROOT
 from tests.pictures import pixels_of
 
 
@@ -36,6 +41,25 @@ def test_both_engines_agree():
 def test_one_panorama_on_all_cores_gives_the_same_layout():
     [one], [other] = (Predictor(single=s).encode([pixels_of()]) for s in (False, True))
     assert one.layout.room.depth == pytest.approx(other.layout.room.depth, rel=1e-3)
+
+
+def test_threads_that_start_together_neither_hang_nor_share_results():
+    code = """
+import threading, numpy as np
+from floorplan.models.cpu_engine import CpuEngine
+from floorplan.models.files import SHIPPED
+from floorplan.threads import in_threads
+engine, start = CpuEngine(SHIPPED), threading.Barrier(2)
+pictures = np.random.default_rng(0).integers(256, size=(2, 1, 384, 1024, 3), dtype=np.uint8)
+def see(picture):
+    start.wait()
+    return engine.see(picture)["depth"].tolist()
+assert list(in_threads(see, pictures, 2)) == [engine.see(p)["depth"].tolist() for p in pictures]
+held = engine.hold(np.concatenate([engine.see(p)["tokens"] for p in pictures]))
+assert engine.pair(held, [0, 1])["distance"][0] != engine.pair(held, [0, 0])["distance"][0]
+"""
+    settings = os.environ | {"OMP_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=settings, check=True, timeout=200)
 
 
 def test_weights_without_the_head_for_uses_open_whole(tmp_path):
