@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
+from floorplan.assembly.cells import GRID
 from floorplan.geometry import Floats, bearing_of, cast, length_of, right_of
 from floorplan.shapes import polygons_of, rings_of, sides_of
 
-GRID = 0.001
 OVERSHOOT = 0.01  # into the wall at each end of a cut
 STEP, CLEAR = 0.5, 1.5  # between cuts that follow no wall, and from them to a room's end
 LOOSE_COST = 1.5  # of such a cut, against one of the same length that carries a wall on

@@ -134,10 +134,10 @@ class _Solver:
 
     def _offer(self, first: Cameras, second: Cameras, join: _Join) -> None:
         self.groups.add_edge(first, second, join=join)
-        # Many faint pairs, such as a large group has with a look-alike room, must not go before
-        # one strong pair within that room.
-        rank = min(join.margin, STRONGEST * self.evidence.pairs_between(first, second)[0].score)
         if join.margin >= SURE:
+            # Many faint pairs, such as a large group has with a look-alike room, must not go
+            # before one strong pair within that room.
+            rank = min(join.margin, STRONGEST * self.evidence.pairs_between(first, second)[0].score)
             heapq.heappush(self.queue, (-rank, next(self.ticket), first, second))
 
     def _placings(self, first: list[int], second: list[int]) -> list[Placing]:

@@ -121,10 +121,6 @@ class Floor:
         position = shapely.Point(camera.floor_from_camera.position)
         return min(self.rooms, key=lambda room: room.outline.distance(position))
 
-    def walls_at(self, openings: Sequence[Opening]) -> Geometry:
-        """The parts of the walls that these openings take up."""
-        return self.walls.intersection(cutter(openings))
-
     def solid_walls(self) -> BaseGeometry:
         """The walls, less their doors and windows."""
         return self.walls.difference(cutter(self.doors + self.windows))

@@ -11,7 +11,6 @@ class Sheet {
     this.svg = element.querySelector("svg");
     this.mm = mm;
     this.ends = [];
-    this.edges = [];
     this.cameras = floors.flatMap((floor) =>
       [...this.layer(floor, "cameras").children].map((mark, camera) => ({ mark, floor, camera })),
     );
