@@ -1,6 +1,5 @@
-"""Traces the torch networks into OpenVINO's form, so that they are written only once."""
+"""Exports the torch networks into OpenVINO's form, so that they are written only once."""
 
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +17,16 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {}
-    models["see"], found = _traced(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
+    models["see"], found = _converted(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
     if networks.pairs:
-        models["pair"], _ = _traced(Pairing(networks), found["tokens"].repeat(2 * pair_batch, 1, 1))
+        models["pair"], _ = _converted(Pairing(networks), found["tokens"].repeat(2 * pair_batch, 1, 1))
     return networks.config.backbone, models
 
 
-def _traced(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
+def _converted(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
     found = graph.eval()(example)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that the trace holds for this shape alone
-        model = openvino.convert_model(graph, example_input=example, input=[list(example.shape)])
+    program = torch.export.export(graph, (example,))
+    model = openvino.convert_model(program, input=[list(example.shape)])
     for output, name in zip(model.outputs, found, strict=True):
         output.get_tensor().set_names({OUTPUT + name})
     return model, found
