@@ -27,14 +27,14 @@ class Outline:
         depth = cast(self.sides, bearings)
         return depth.min(1).clip(max=FARTHEST), depth.argmin(1)
 
-    def visible(self) -> "Outline":
+    def visible(self) -> Outline:
         """Without the sides that others hide from the origin."""
         corners = np.unique(bearing_of(self.sides))
         between = (corners + np.append(corners[1:], corners[0] + math.tau)) / 2
         seen = np.unique(self.cast(between)[1])
         return Outline(self.sides[seen], None if self.roles is None else self.roles[seen])
 
-    def changed(self, change: Floats) -> "Outline":
+    def changed(self, change: Floats) -> Outline:
         """With each point p moved to `change @ p`."""
         return Outline(self.sides @ change.T, self.roles)
 
@@ -61,9 +61,9 @@ class Shot:
     name: str
     frame: str  # names its floor. Shots in different frames never overlap
     frame_from_camera: Pose
-    height: float  # of the camera, above what it stands on
+    height: float  # of the camera above its room's floor, on stairs too
     metric: bool
-    # Stops at doorways; from within a doorway it takes in both sides. None outdoors and on stairs.
+    # Stops at doorways; from within a doorway it takes in both sides. None with no floor in view.
     room: Outline | None
     ceiling: float | None  # above the floor, where one height is known
     sight: Outline | None = None  # passes through open doors, and stops at their leaves

@@ -37,7 +37,7 @@ class Sample:
         """[shots, 3, rows, columns] in 0..1."""
         return torch.cat([paint(device) for paint in self.painters])
 
-    def __add__(self, other: "Sample") -> "Sample":
+    def __add__(self, other: Sample) -> Sample:
         first = len(self.shots)
         return Sample(
             self.shots + other.shots,
@@ -132,9 +132,14 @@ def _neighbourhood(tour: Tour, count: int, rng: np.random.Generator) -> list[int
 
 
 def _all_pairs(shots: Sequence[Shot]) -> tuple[tuple[int, int], ...]:
-    """A shot on stairs does see the floors at both ends, but has no labels to say where."""
-    known = [k for k, shot in enumerate(shots) if shot.footing is not Footing.STAIRS]
-    return tuple(combinations(known, 2))
+    """A shot on stairs sees both floors, but its labels say where for one at most."""
+
+    def is_known(a: Shot, b: Shot) -> bool:
+        are_on_one_floor = a.frame == b.frame and a.sight is not None and b.sight is not None
+        return are_on_one_floor or Footing.STAIRS not in (a.footing, b.footing)
+
+    pairs = combinations(range(len(shots)), 2)
+    return tuple((a, b) for a, b in pairs if is_known(shots[a], shots[b]))
 
 
 def _weighted(weights: Iterable[int], rng: np.random.Generator) -> int:

@@ -3,10 +3,12 @@
 import math
 import pickle
 import random
+import sys
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numba
 import numpy as np
@@ -42,6 +44,7 @@ from floorplan.datasets.shots import FARTHEST, Outline
 from floorplan.errors import FloorplanError
 from floorplan.geometry import Pose, column_bearings, direction, length_of
 from floorplan.observations import ROOM_KINDS, Footing, Role
+from tests.commands import needs
 
 CPU = torch.device("cpu")
 DIPS = np.linspace(-1.2, 1.2, 32)
@@ -63,12 +66,16 @@ def cameras_of(shoot):
     return [(take.scene, camera) for take in shoot.takes for camera in take.cameras]
 
 
+def blank_film():
+    size = 1, 1, len(BEARINGS)
+    return Film(*(np.zeros(size if n == "offset" else (*size, 3), "f4") for n in Film._fields))
+
+
 def traced_depth(scene, camera, dip):
     """The tracer's level distance to what each column sees, with every mirror dulled."""
     materials = scene.materials.copy()
     materials["gloss"] = 0
-    size = 1, 1, len(BEARINGS)
-    film = Film(*(np.zeros(size if n == "offset" else (*size, 3), "f4") for n in Film._fields))
+    film = blank_film()
     cpu.expose(scene._replace(materials=materials), camera[None], np.array([dip], "f4"), film)
     rays = np.c_[direction(BEARINGS + camera["heading"]), np.full(len(BEARINGS), -math.tan(dip))]
     slant = (film.normal[0, 0] * rays).sum(1)
@@ -107,7 +114,7 @@ def test_rooms_are_closed_and_cameras_stand_clear(many):
                     assert len(outline.sides) < 150
                 assert shot.sight.cast(BEARINGS)[0].min() > 0.25
                 assert set(shot.room.roles) <= set(Role)
-                assert shot.height < shot.ceiling
+                assert shot.footing is Footing.STAIRS or shot.height < shot.ceiling
 
 
 def test_sight_is_where_the_tracer_finds_walls():
@@ -187,10 +194,15 @@ def test_listed_doors_lie_on_the_room_with_their_roles(many):
 
 def test_shoots_go_outdoors_on_stairs_upstairs_and_into_twins(many):
     shots = [shot for shoot in many for shot in shoot.shots]
-    roomless = Counter(shot.kind for shot in shots if shot.room is None and shot.sight is None)
-    assert set(roomless) == {None, "stairs"}
-    assert 0.08 < roomless.total() / len(shots) < 0.16
-    assert all((shot.footing is Footing.FLOOR) == bool(shot.room) for shot in shots)
+    off_floor = Counter(shot.kind for shot in shots if shot.footing is not Footing.FLOOR)
+    assert set(off_floor) == {None, "stairs"}
+    assert 0.08 < off_floor.total() / len(shots) < 0.16
+    assert {(shot.footing, bool(shot.room), bool(shot.ceiling)) for shot in shots} == {
+        (Footing.FLOOR, True, True),
+        (Footing.STAIRS, True, False),
+        (Footing.STAIRS, False, False),
+        (Footing.OUTDOORS, False, False),
+    }
     assert {shot.kind for shot in shots if shot.room} <= set(ROOM_KINDS)
     assert any({"floor_01", "floor_02"} <= {s.frame[-8:] for s in shoot.shots} for shoot in many)
 
@@ -220,6 +232,40 @@ def test_homes_have_bays_slanted_walls_glass_mirrors_and_stairwells():
         wells = [c.rect for s in home.storeys for c in s.plan.cells if c.kind is Kind.STAIRWELL]
         assert wells == wells[:1] * 2 * (seed % 2)
     assert min(found.values()) >= 3, found
+
+
+def surface_below(home, tripod):
+    camera = records([tripod.camera(Dice(0))])[0]
+    return np.median(traced_depth(home.scene, camera, 1.55)) * math.tan(1.55)
+
+
+def test_a_camera_on_stairs_stands_on_a_tread_and_is_measured_from_the_floor_it_sees():
+    found = set()
+    for seed in range(10):
+        home = home_of(seed, floors=2, is_furnished=False)
+        scout = Scout(Dice(seed), home)
+        for tripod in filter(None, (scout.on_stairs(1.5) for _ in range(6))):
+            storey = tripod.room.storey
+            shot = label("", "", tripod, tripod.camera(scout.dice), np.array(storey.blocks))
+            assert surface_below(home, tripod) == pytest.approx(1.5, abs=0.01)
+            assert shot.height == pytest.approx(tripod.eye[2] - storey.level)
+            found.add((tripod.room.cell.has_turn, storey.plan.is_upstairs))
+    assert len(found) == 4
+
+
+def test_a_sunken_room_has_its_own_floor_under_the_common_ceiling():
+    checked = 0
+    for seed in range(12):
+        dice = Dice(seed)
+        style = replace(Style.random(dice), is_furnished=False)
+        home = build_home(dice, style, draw_plans(dice, style, 1), False, False, has_steps=True)
+        for room in (room for room in home.storeys[0].rooms.values() if room.drop):
+            tripod = first_clear(partial(Scout(dice, home).in_room, room, 1.5), 100)
+            assert tripod.eye[2] == pytest.approx(1.5 - room.drop)
+            assert surface_below(home, tripod) == pytest.approx(1.5, abs=0.005)
+            assert room.ceiling == pytest.approx(style.ceiling + room.drop)
+            checked += 1
+    assert checked >= 2
 
 
 def test_a_mirror_reflects_and_a_pane_tints():
@@ -258,10 +304,27 @@ def test_portable_code_stays_in_single_precision():
     assert halves.nopython_signatures[0].return_type == numba.types.UniTuple(numba.float32, 2)
 
 
-@pytest.mark.skipif(find_spec("numba_cuda") is not None, reason="numba-cuda is installed")
-def test_a_gpu_without_numba_cuda_is_refused_in_one_line(many):
+def test_a_gpu_without_numba_cuda_is_refused_in_one_line(many, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba_cuda", None)
     with pytest.raises(FloorplanError, match=r"^[^\n]*numba-cuda[^\n]*$"):
         photograph(many[0], DIPS, 64, torch.device("cuda"))
+
+
+def test_the_tracer_compiles_for_a_gpu_in_single_precision(monkeypatch):
+    needs(find_spec("numba_cuda"), "the extra gpu")
+    from floorplan.datasets.generated import gpu
+
+    hopper = SimpleNamespace(compute_capability=(9, 0))
+    monkeypatch.setattr("numba.cuda.dispatcher.get_current_device", lambda: hopper)
+    (take,), film = training_shoot(1, 1).takes, blank_film()
+    launches = {
+        gpu.expose_kernel: (take.scene, take.cameras, np.zeros(1, "f4"), film),
+        gpu.smooth_kernel: (film, 0, 1),
+    }
+    for kernel, arguments in launches.items():
+        types = tuple(map(numba.typeof, arguments))
+        ptx, _ = gpu.cuda.compile_ptx(kernel.py_func, types, cc=(9, 0), fastmath=True)
+        assert (".entry" in ptx, ".f32" in ptx, ".f64" in ptx) == (True, True, False)
 
 
 @pytest.mark.skipif(

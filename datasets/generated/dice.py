@@ -3,11 +3,8 @@
 import colorsys
 import random
 from collections.abc import Callable
-from typing import TypeVar
 
 from floorplan.datasets.generated.scene import Colour
-
-Result = TypeVar("Result")
 
 GAMMA = 2.2
 
@@ -22,7 +19,7 @@ class Dice(random.Random):
         """A uniform number with that probability, and otherwise 0."""
         return self.uniform(low, high) if self.chance(probability) else 0.0
 
-    def one_of(self, *makers: Callable[[], Result]) -> Result:
+    def one_of[Result](self, *makers: Callable[[], Result]) -> Result:
         """What one of them makes. Name a maker twice to favour it."""
         return self.choice(makers)()
 

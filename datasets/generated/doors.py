@@ -77,6 +77,9 @@ def _outer_door(frame: Frame, hole: Hole) -> None:
     v, u = (-0.07, -0.03), inset(hole.span, 0.015)
     is_sectional = hole.width > 2 and dice.chance(0.7)
     finish = _garage_door(frame, hole) if is_sectional else palette.cabinet()
+    if is_sectional and dice.chance(0.25):
+        _raised(frame, hole, finish)
+        return
     _leaf(frame, u, v, hole.top - 0.016, finish)
     frame.box(hole.span, (-0.09, -0.075), (0, hole.top), palette.metal)  # its seal
     _leaf(frame, u, (-0.095, -0.09), hole.top - 0.016, finish)
@@ -85,7 +88,23 @@ def _outer_door(frame: Frame, hole: Hole) -> None:
         glow = palette.daylight.sky * 0.4
         frosted = palette.add(Texture.MOTTLED, dice.white(), dice.neutral(), 0.1, glow=glow)
         z = 1.6 if is_sectional else dice.uniform(0.4, 1.6), hole.top - 0.2
-        frame.box(inset(hole.span, 0.2), beyond(v[1], 0.004), z, frosted)
+        panes = round(hole.width / dice.uniform(0.5, 1.1)) if is_sectional else 1
+        for k in range(panes):
+            u = beyond(
+                hole.span[0] + 0.15 + k * (hole.width - 0.3) / panes, (hole.width - 0.3) / panes
+            )
+            frame.box(inset(u, 0.05), beyond(v[1], 0.004), z, frosted)
+
+
+def _raised(frame: Frame, hole: Hole, finish: Finish) -> None:
+    """A garage's door, open and lying on its tracks."""
+    frame.box(hole.span, (0.1, 2.1), beyond(hole.top + 0.07, 0.04), finish)
+    for k in range(5):
+        z = beyond(hole.top + 0.03, 0.04)
+        frame.box(hole.span, about(0.12 + 0.49 * k, 0.02), z, frame.room.palette.metal)
+    frame.light(
+        (sum(hole.span) / 2, 0.3), 1.2, 0.3, shade((1, 1, 1), frame.room.palette.daylight.sky / 3)
+    )
 
 
 def _garage_door(frame: Frame, hole: Hole) -> Finish:

@@ -8,7 +8,7 @@ from floorplan.datasets.generated.dice import shade
 from floorplan.datasets.generated.palette import BONDED, Finish
 from floorplan.datasets.generated.partition import PLOT
 from floorplan.datasets.generated.placing import Place, sides
-from floorplan.datasets.generated.plan import Cell, Kind, Rect
+from floorplan.datasets.generated.plan import Cell, Kind, Rect, Span
 from floorplan.datasets.generated.scene import Shape, Texture
 from floorplan.datasets.generated.site import Frame, Room, Storey, about, beyond, inset
 from floorplan.datasets.generated.stairs import balustrade
@@ -94,6 +94,22 @@ def add_decks(garden: Room) -> None:
             frame.box((0, length), (0, depth), beyond(PORCH_HEIGHT, 0.15), palette.trim)
             for u in 0, length / 2, length:
                 frame.round((u, 0), 0.06, (0, PORCH_HEIGHT), palette.trim, Shape.BLOCK)
+
+
+def add_balcony(wall: Frame, span: Span) -> None:
+    """On the outer face of a wall, and often under the balcony above."""
+    storey, (dice, palette) = wall.room.storey, wall.kit
+    frame = wall.within(outdoors(storey)).moved(span[1] + 0.1, 0, math.pi)
+    u, v = (0, span[1] - span[0] + 0.2), (0, dice.uniform(1, 2.2))
+    frame.box(u, v, (-0.2, -0.01), _paving(frame.room))
+    balustrade(frame, u, v[1], rise=0)
+    for end in u:
+        if dice.chance(0.4):
+            frame.box(about(end, 0.06), v, (0, storey.style.ceiling), palette.facade)
+        else:
+            balustrade(frame.moved(end, 0, math.pi / 2), v, 0, rise=0)
+    if dice.chance(0.6):
+        frame.box(u, v, beyond(storey.style.ceiling, 0.1), palette.ceiling)
 
 
 def _paving(garden: Room) -> Finish:

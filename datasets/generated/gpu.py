@@ -5,9 +5,10 @@ They run on the default stream, which is PyTorch's too, so neither need wait for
 
 import functools
 import math
+from importlib import import_module
 from typing import Any
 
-import numba.cuda
+import numpy as np
 import torch
 
 from floorplan.datasets.generated import shading
@@ -15,7 +16,10 @@ from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import Film, Pixel
 from floorplan.geometry import Floats
 
-cuda: Any = numba.cuda  # its intrinsics' declared types are not those that a kernel sees
+vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 has none
+cuda: Any = import_module(
+    "numba.cuda"
+)  # its intrinsics' declared types are not those that a kernel sees
 
 BLOCK = (16, 8, 1)  # columns, rows and shots of pixels whose rays run together
 

@@ -15,6 +15,7 @@ from floorplan.observations import Footing, Role
 THRESHOLD = 0.12  # metres from a doorway within which a camera stands in it
 GRAZE = 1e-6  # radians by which a ray passes a corner
 DOOR_SLACK = 0.02  # metres by which a door's face may lie behind the room's outline and be seen
+WITHIN_FLOOR_ABOVE = 0.15  # metres above a ceiling; from higher, stairs show little of that floor
 # Without furniture, nothing tells these apart.
 KNOWN_BY_FURNITURE = frozenset({Kind.LIVING, Kind.BEDROOM, Kind.DINING, Kind.OFFICE})
 OFF_THE_FLOOR = {Kind.OUTSIDE: Footing.OUTDOORS, Kind.STAIRWELL: Footing.STAIRS}
@@ -24,17 +25,18 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
     """`blocks` [n, 7] are those of the camera's floor."""
     room, pose = tripod.room, Pose(*tripod.position, camera.heading)
     outline = sight = ceiling = None
-    if room.kind not in OFF_THE_FLOOR:
+    height, footing = tripod.step + tripod.height, OFF_THE_FLOOR.get(room.kind, Footing.FLOOR)
+    if footing is not Footing.OUTDOORS and height < room.ceiling + WITHIN_FLOOR_ABOVE:
         roles = blocks[:, 6]
         stands_in = (outside_blocks(blocks, tripod.position) < (0, THRESHOLD)).all(1)
         outline = seen_from(pose, blocks[(roles != LEAF) & ~(stands_in & (roles == Role.DOORWAY))])
         sight = Outline(seen_from(pose, blocks[roles != Role.DOORWAY]).sides)
-        ceiling = room.ceiling
+        ceiling = room.ceiling if footing is Footing.FLOOR else None
     return Shot(
         name=name,
         frame=frame,
         frame_from_camera=pose,
-        height=tripod.height,
+        height=height,
         metric=True,
         room=outline,
         ceiling=ceiling,
@@ -44,7 +46,7 @@ def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats)
         kind=_kind(room),
         areas=_areas(room.storey, pose) if outline else (),
         flights=pose.inverse().apply(_flights(room.storey)) if outline else None,
-        footing=OFF_THE_FLOOR.get(room.kind, Footing.FLOOR),
+        footing=footing,
         level=room.is_level,
         tilt=(camera.tilt_x, camera.tilt_y),
     )
@@ -93,7 +95,7 @@ def _doors(room: Room, pose: Pose, outline: Outline) -> tuple[Door, ...]:
             ends = camera_from_frame.apply(np.array(door.ends))
             middle = ends.mean(0, keepdims=True)
             if length_of(middle) < outline.cast(bearing_of(middle))[0] + DOOR_SLACK:
-                doors.append(Door(ends, door.hole.top, door.hole.gap is Gap.OPEN_DOOR))
+                doors.append(Door(ends, door.hole.top + room.drop, door.hole.gap is Gap.OPEN_DOOR))
     return tuple(doors)
 
 

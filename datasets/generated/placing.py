@@ -27,6 +27,10 @@ class Place:
     def v(self) -> Span:
         return 0, self.depth
 
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.width, self.depth
+
     def take(self, z: Span) -> bool:
         """Claims it between two heights, if it is free there."""
         u, v = (PLAY, self.width - PLAY), (PLAY, self.depth)
@@ -42,10 +46,10 @@ def sides(room: Room) -> list[Place]:
     left, front, right, back = rect = room.cell.rect.grown(-room.style.half_wall)
     width, depth = rect.size
     return [
-        Place(Frame(room, (left, front), (1, 0), (0, 1)), width, depth),
-        Place(Frame(room, (right, front), (0, 1), (-1, 0)), depth, width),
-        Place(Frame(room, (right, back), (-1, 0), (0, -1)), width, depth),
-        Place(Frame(room, (left, back), (0, -1), (1, 0)), depth, width),
+        Place(Frame(room, (left, front), (1, 0), (0, 1), -room.drop), width, depth),
+        Place(Frame(room, (right, front), (0, 1), (-1, 0), -room.drop), depth, width),
+        Place(Frame(room, (right, back), (-1, 0), (0, -1), -room.drop), width, depth),
+        Place(Frame(room, (left, back), (0, -1), (1, 0), -room.drop), depth, width),
     ]
 
 

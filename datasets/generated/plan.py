@@ -9,6 +9,8 @@ from typing import NamedTuple
 Point = tuple[float, float]
 Span = tuple[float, float]
 
+WIDEST_FLIGHT = 1.5  # metres
+
 
 class Kind(StrEnum):
     """A cell's use. Up to `STAIRS`, the values are among `ROOM_KINDS`."""
@@ -56,7 +58,7 @@ class Rect(NamedTuple):
     back: float
 
     @classmethod
-    def round(cls, points: Iterable[Point]) -> "Rect":
+    def round(cls, points: Iterable[Point]) -> Rect:
         xs, ys = zip(*points, strict=True)
         return cls(min(xs), min(ys), max(xs), max(ys))
 
@@ -71,13 +73,13 @@ class Rect(NamedTuple):
     def span(self, axis: int) -> Span:
         return self[axis], self[axis + 2]
 
-    def cut(self, axis: int, *stops: float) -> list["Rect"]:
+    def cut(self, axis: int, *stops: float) -> list[Rect]:
         spans = pairwise([self[axis], *stops, self[axis + 2]])
         if axis == 0:
             return [self._replace(left=low, right=high) for low, high in spans]
         return [self._replace(front=low, back=high) for low, high in spans]
 
-    def grown(self, by: float) -> "Rect":
+    def grown(self, by: float) -> Rect:
         return Rect(self.left - by, self.front - by, self.right + by, self.back + by)
 
     def holds(self, point: Point) -> bool:
@@ -88,13 +90,18 @@ class Rect(NamedTuple):
 class Cell:
     rect: Rect  # to the middle of its walls
     kind: Kind
-    parent: "Cell | None" = None  # the room from which it was cut
-    near: list["Cell"] = field(default_factory=list)  # those that it can see into
+    parent: Cell | None = None  # the room from which it was cut
+    near: list[Cell] = field(default_factory=list)  # those that it can see into
     zone: int = 0  # shared by cells of one floor with no wall between them
     space: int = 0  # likewise, with no door between them
 
     @property
-    def owner(self) -> "Cell":
+    def has_turn(self) -> bool:
+        """Whether a stairwell is wide enough for two flights, which meet at a half landing."""
+        return self.kind is Kind.STAIRWELL and self.rect.size[0] > WIDEST_FLIGHT
+
+    @property
+    def owner(self) -> Cell:
         """The room of which it is a part: itself, unless it is a nook or a stairwell."""
         return self.parent if self.parent and self.kind in (Kind.NOOK, Kind.STAIRWELL) else self
 

@@ -2,14 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 from numba import njit
 
 from floorplan.datasets.generated.scene import Vector
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 f32: Any = np.float32
 i32: Any = np.int32
@@ -18,7 +16,7 @@ u32: Any = np.uint32
 TAU = f32(math.tau)
 
 
-def portable(function: Function) -> Function:
+def portable[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function for whichever kernel calls it, with its float literals in 32 bits.
 
     Numba takes a literal for a double, and one double spreads through all that follows. So does an

@@ -2,7 +2,6 @@
 
 import functools
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 
 import numpy as np
@@ -13,6 +12,7 @@ from floorplan.datasets.generated import cpu
 from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import SMOOTHING, Film
 from floorplan.errors import FloorplanError
+from floorplan.extras import require_extra
 from floorplan.geometry import Floats
 
 FEWEST_COLUMNS = 16  # smoothing reaches 12 columns, and wraps round at most once
@@ -55,8 +55,5 @@ def _run(
 
 @functools.cache
 def _cuda_stages() -> ModuleType:
-    if find_spec("numba_cuda") is None:
-        raise FloorplanError(
-            "Rendering on a GPU needs numba-cuda: install floorplan[gpu], or use --device cpu."
-        )
+    require_extra("gpu", "Rendering on a GPU (unlike --device cpu)")
     return import_module("floorplan.datasets.generated.gpu")

@@ -44,7 +44,7 @@ class Extent:
     rect: Rect
     heights: Span
 
-    def meets(self, other: "Extent") -> bool:
+    def meets(self, other: Extent) -> bool:
         a, b = self.rect, other.rect
         if a.left >= b.right or b.left >= a.right or a.front >= b.back or b.front >= a.back:
             return False
@@ -59,12 +59,13 @@ class Storey:
     level: float  # of its floor. All its other heights are above that
     top: float  # of its walls
     has_facade: bool
-    rooms: dict[Cell, "Room"] = field(default_factory=dict)
+    rooms: dict[Cell, Room] = field(default_factory=dict)
     boxes: list[Box] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
     apertures: list[Aperture] = field(default_factory=list)
     bays: list[tuple[Cell, list[Point]]] = field(default_factory=list)  # with their floors' corners
     flights: list[list[Point]] = field(default_factory=list)  # each one's corners, from above
+    treads: list[tuple[Rect, float]] = field(default_factory=list)  # in its stairwell, and heights
 
 
 @dataclass(eq=False)
@@ -76,11 +77,18 @@ class Room:
     zone: int  # in `Scene.zones`
     paint: Finish
     floor: Finish
-    ceiling: float
+    ceiling: float  # above its own floor
+    drop: float = 0.0  # how far its floor lies below the storey's
+    is_lit: bool = True
     is_level: bool = True  # its ceiling
     lights: list[Light] = field(default_factory=list)
     claimed: list[Extent] = field(default_factory=list)  # where no more furniture may go
     obstacles: list[Rect] = field(default_factory=list)  # where no camera may stand
+
+    @property
+    def frame(self) -> Frame:
+        """The plan's own axes, on this room's floor."""
+        return Frame(self, base=-self.drop)
 
     @property
     def kind(self) -> Kind:
@@ -107,6 +115,7 @@ class Frame:
     origin: Point = (0.0, 0.0)
     along: Point = (1.0, 0.0)
     out: Point = (0.0, 1.0)
+    base: float = 0.0  # the height of z = 0 above the storey's floor
 
     @property
     def kit(self) -> tuple[Dice, Palette]:
@@ -117,19 +126,24 @@ class Frame:
         x, y = self.origin
         return x + u * self.along[0] + v * self.out[0], y + u * self.along[1] + v * self.out[1]
 
-    def moved(self, u: float, v: float, angle: float = 0.0) -> "Frame":
+    def moved(self, u: float, v: float, angle: float = 0.0) -> Frame:
         """The frame at (u, v), turned by an angle from u towards v."""
         cos, sin = math.cos(angle), math.sin(angle)
         (ux, uy), (vx, vy) = self.along, self.out
         along = cos * ux + sin * vx, cos * uy + sin * vy
-        return Frame(self.room, self.point(u, v), along, (cos * vx - sin * ux, cos * vy - sin * uy))
+        out = cos * vx - sin * ux, cos * vy - sin * uy
+        return Frame(self.room, self.point(u, v), along, out, self.base)
 
-    def towards(self, start: Point, stop: Point) -> tuple["Frame", float]:
+    def at_height(self, base: float) -> Frame:
+        """The same frame, with z = 0 that far above the storey's floor."""
+        return Frame(self.room, self.origin, self.along, self.out, base)
+
+    def towards(self, start: Point, stop: Point) -> tuple[Frame, float]:
         """The frame whose u runs from one point to another, and their distance."""
         angle = math.atan2(stop[1] - start[1], stop[0] - start[0])
         return self.moved(*start, angle), math.dist(start, stop)
 
-    def within(self, room: Room) -> "Frame":
+    def within(self, room: Room) -> Frame:
         """The same frame, for things that another room's lights fall on."""
         return replace(self, room=room)
 
@@ -144,7 +158,7 @@ class Frame:
     ) -> None:
         """With a slope, it rises along u and `z` holds at its middle."""
         storey = self.room.storey
-        middle = *self.point(_middle(u), _middle(v)), storey.level + _middle(z)
+        middle = *self.point(_middle(u), _middle(v)), storey.level + self.base + _middle(z)
         halves = _half(u), _half(v), _half(z)
         storey.boxes.append(
             Box(*middle, *halves, *self.along, slope, shape, finish, self.room.zone)
@@ -160,7 +174,7 @@ class Frame:
         self.room.storey.blocks.append(Block(*middle, _half(u), _half(v), *self.along, role))
 
     def light(self, at: Point, z: float, radius: float, colour: Colour) -> None:
-        position = *self.point(*at), self.room.storey.level + z
+        position = *self.point(*at), self.room.storey.level + self.base + z
         self.room.lights.append(Light(position, radius, colour, clearance=radius + 0.04))
 
     def rect(self, u: Span, v: Span) -> Rect:
