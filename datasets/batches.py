@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from floorplan.datasets.augment import rolled
+from floorplan.datasets.echo import LAG, echoed
 from floorplan.datasets.labels import PairChoice, layout_targets
 from floorplan.datasets.sources import Sample, Source
 from floorplan.models.devices import as_images, as_pixels, map_on, mixed_precision
@@ -24,7 +25,6 @@ REUSE = 4
 STORED_SHOTS = 800  # 3 MB each
 FEATURE_DROPOUT = 0.05  # makes up a little for seeing the same features again
 
-Item = TypeVar("Item")
 Labelled = tuple[Sample, LayoutTargets, PairTargets | None]
 
 
@@ -45,6 +45,10 @@ class Batches(Dataset[Labelled]):
     def fresh(self, first: int) -> Iterator[Batch]:
         for sample, layouts, pairs in self.samples(first):
             yield self._batch(sample.images(self.device), None, layouts, pairs)
+
+    def echoed(self, first: int) -> Iterator[Batch]:
+        """Each serves two steps, where rendering costs as much as a step."""
+        return echoed(self.fresh((first + LAG + 1) // 2 if first > LAG else first))
 
     def samples(self, first: int) -> Iterator[Labelled]:
         loader: Iterable[Any] = DataLoader(
@@ -85,12 +89,18 @@ class Batches(Dataset[Labelled]):
         layouts: LayoutTargets,
         pairs: PairTargets | None,
     ) -> Batch:
-        layouts = LayoutTargets(*(tensor.to(self.device) for tensor in layouts))
-        pairs = pairs and PairTargets(*(tensor.to(self.device) for tensor in pairs))
+        layouts = LayoutTargets(*map(self._moved, layouts))
+        pairs = pairs and PairTargets(*map(self._moved, pairs))
         return Batch(images, encoded, layouts, pairs)
 
+    def _moved(self, tensor: Tensor) -> Tensor:
+        """Only a copy from pinned memory does not wait for the GPU."""
+        if self.device.type == "cuda":
+            return tensor.pin_memory().to(self.device, non_blocking=True)
+        return tensor.to(self.device)
 
-def replayed(fresh: Iterable[Item], reuse: int, capacity: int) -> Iterator[Sequence[Item]]:
+
+def replayed[Item](fresh: Iterable[Item], reuse: int, capacity: int) -> Iterator[Sequence[Item]]:
     """The latest items, to draw from: `reuse` times for each new one."""
     store: deque[Item] = deque(maxlen=capacity)
     for item in fresh:

@@ -20,7 +20,7 @@ def cached(inputs: bytes, make: Callable[[], Arrays]) -> Arrays:
     name = f"{hashlib.sha256(inputs).hexdigest()}.npz"
     try:
         return dict(np.load(io.BytesIO((folder / name).read_bytes())))
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+    except OSError, ValueError, EOFError, zipfile.BadZipFile:
         arrays, encoded = make(), io.BytesIO()
     np.savez(encoded, allow_pickle=False, **arrays)
     write_files(folder, {name: encoded.getvalue()})

@@ -41,7 +41,8 @@ class Crop(NamedTuple):
 def crops_of(sample: Sample, device: torch.device) -> list[Crop]:
     """Of a sample in the SQUEEZED projection."""
     pictures = as_pixels(sample.images(device)).cpu().numpy()
-    return [crop for crops in map(_labelled_crops, sample.shots, pictures) for crop in crops]
+    each = map(_labelled_crops, sample.shots, pictures, strict=True)
+    return [crop for crops in each for crop in crops]
 
 
 def read_crops(folder: Path, skipped: dict[str, str]) -> list[Crop]:
@@ -56,7 +57,7 @@ def read_crops(folder: Path, skipped: dict[str, str]) -> list[Crop]:
         try:
             with Image.open(file) as image:
                 crops.append(Crop(np.asarray(image.convert("RGB").resize(CROP[::-1])), is_open))
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        except OSError, SyntaxError, ValueError, Image.DecompressionBombError:
             skipped[file.relative_to(folder).as_posix()] = "not a readable picture"
     if len({crop.is_open for crop in crops}) < 2:
         raise FloorplanError(f"{folder} needs a readable crop in both open/ and closed/.")

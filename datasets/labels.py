@@ -1,5 +1,6 @@
 """Shots to the tensors that the networks' losses take."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -85,24 +86,32 @@ def _stairs(shot: Shot) -> Ints:
 
 @dataclass(frozen=True)
 class PairChoice:
-    """Holds the share of overlapping pairs steady, whatever the data's own."""
+    """Holds the overlapping pairs' share of the loss steady, whatever the data's own.
+
+    Every batch of one size has the same number of pairs, which compiled layers need.
+    """
 
     columns: int
-    per_shot: float  # pairs in a batch for each of its panoramas, at most
+    per_shot: float  # pairs in a batch for each of its panoramas
     least: float  # the co-visibility score from which a pair overlaps
-    negatives: float  # pairs that do not, for each that does
+    negatives: float  # the weight of all pairs that do not, against all that do
 
     def targets(
         self, shots: Sequence[Shot], candidates: Sequence[tuple[int, int]], rng: np.random.Generator
     ) -> PairTargets | None:
+        if not candidates:
+            return None
         shuffled = (rng.permutation(candidates[k]) for k in rng.permutation(len(candidates)))
         pairs = [_Pair.of(shots, a, b, self.columns) for a, b in shuffled]
-        most = max(1, round(self.per_shot * len(shots) / (1 + self.negatives)))
+        size = min(round(self.per_shot * len(shots)), math.comb(len(shots), 2))
+        most = max(1, int(size / (1 + self.negatives)))
         positive = [pair for pair in pairs if pair.overlap >= self.least][:most]
-        wanted = int(self.negatives * len(positive) + rng.random()) if positive else 1
-        pairs = positive + [pair for pair in pairs if pair.overlap < self.least][:wanted]
-        rows = [pair.row(side) for side in (0, 1) for pair in pairs]
-        return PairTargets(*_tensors(rows)) if rows else None
+        negative = [pair for pair in pairs if pair.overlap < self.least][: size - len(positive)]
+        weight = min(1, self.negatives * max(1, len(positive)) / max(1, len(negative)))
+        weighted = [(pair, 1.0) for pair in positive] + [(pair, weight) for pair in negative]
+        weighted += [(pairs[0], 0.0)] * (size - len(weighted))
+        rows = ((*pair.row(side), weight) for side in (0, 1) for pair, weight in weighted)
+        return PairTargets(*_tensors(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +123,7 @@ class _Pair:
     shared: tuple[tuple[Bools, Floats], ...]
 
     @classmethod
-    def of(cls, shots: Sequence[Shot], a: int, b: int, columns: int) -> "_Pair":
+    def of(cls, shots: Sequence[Shot], a: int, b: int, columns: int) -> _Pair:
         both = shots[a], shots[b]
         return cls((a, b), both, tuple(shared_columns(*x, columns) for x in (both, both[::-1])))
 

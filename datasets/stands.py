@@ -38,7 +38,7 @@ class Stand:
     thresholds: Bools  # [doors]
 
     @classmethod
-    def of(cls, pano: Pano, storey: Storey, walls: Walls) -> "Stand":
+    def of(cls, pano: Pano, storey: Storey, walls: Walls) -> Stand:
         position = pano.floor_from_camera.position
         return cls(pano, storey, walls, walls.rooms_at(position), walls.thresholds_at(position))
 

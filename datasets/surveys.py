@@ -33,7 +33,7 @@ class Survey:
     windows: Floats  # [n, 2, 2]
 
     @classmethod
-    def of(cls, floor: Floor) -> "Survey":
+    def of(cls, floor: Floor) -> Survey:
         doors, windows = (
             _ends([opening.line.coords for opening in openings])
             for openings in (floor.doors, floor.windows)

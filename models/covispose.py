@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from floorplan.models.config import NetworkConfig
 from floorplan.models.layers import Attention, FeedForward, partners
-from floorplan.models.losses import Losses, mean
+from floorplan.models.losses import Losses, binary_loss, mean
 from floorplan.models.outputs import LayoutOutput, PairEstimate
 from floorplan.models.resnet import COLUMNS, WIDTH
 from floorplan.models.targets import LayoutTargets, PairTargets
@@ -92,15 +92,16 @@ class CoVisPose(nn.Module):
     @staticmethod
     def losses(output: CoVisPoseOutput, truth: PairTargets, layouts: LayoutTargets) -> Losses:
         n = len(output.length)
-        positive = truth.overlap[:n] >= POSITIVE_OVERLAP
+        positive = (truth.overlap[:n] >= POSITIVE_OVERLAP) * truth.weight[:n]
         there, back = truth.bearing.chunk(2)
-        covisibility = F.binary_cross_entropy_with_logits(output.covisibility, truth.covisible)
+        covisibility = binary_loss(output.covisibility, truth.covisible, truth.weight)
         turn = (output.match - truth.match + math.pi) % math.tau - math.pi
         dip = (1 / layouts.depth[truth.owner, :, 1]).atan()
+        has_line = layouts.has_depth[truth.owner, 1] * truth.weight
         return {
             "covisibility": COVISIBILITY_WEIGHT * covisibility,
-            "match": mean(turn.abs(), truth.covisible),
-            "floor line": mean((output.floor_line - dip).abs(), layouts.has_depth[truth.owner, 1]),
+            "match": mean(turn.abs(), truth.covisible * truth.weight[:, None]),
+            "floor line": mean((output.floor_line - dip).abs(), has_line),
             "rotation": mean((output.rotation - _unit(there - back + math.pi)) ** 2, positive),
             "direction": mean((output.direction - _unit(there)) ** 2, positive),
             "length": mean((output.length - truth.distance[:n]) ** 2, positive),

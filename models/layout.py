@@ -31,6 +31,7 @@ OVERHEAD_BANDS = 2  # they alone tell outdoors: lower down, a deck looks like a 
 USES_GAIN = 0.03  # with so many inputs, a step at the usual rate would otherwise overshoot
 AMPLE_COLUMNS = 30  # of one room; more tell its use no better
 STAIRS_WEIGHT = 4.0  # of a patch that shows stairs, since few do
+PROBES = ("outdoors_head", "on_stairs_head", "stairs_head", "uses_head")  # linear, on the encoder
 
 
 class LayoutNetwork(nn.Module):

@@ -16,6 +16,11 @@ def mean(values: Tensor, weight: Tensor) -> Tensor:
     return (values * weight).sum() / weight.sum().clamp(min=1e-6)
 
 
+def binary_loss(odds: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
+    """The weighted `mean` of the cross-entropy of log-odds."""
+    return mean(F.binary_cross_entropy_with_logits(odds, truth, reduction="none"), weight)
+
+
 def class_loss(logits: Tensor, classes: Tensor) -> Tensor:
     """Cross-entropy of logits [..., classes], where the class [...] is known."""
     each = F.cross_entropy(logits.movedim(-1, 1), classes, ignore_index=UNKNOWN, reduction="none")
@@ -35,5 +40,6 @@ def wall_directions(depth: Tensor) -> Tensor:
 
     They are the walls' normals but for a quarter turn, which no angle between two of them sees.
     """
-    points = depth[..., None] * depth.new_tensor(direction(column_bearings(depth.shape[1])))
+    rays = torch.tensor(direction(column_bearings(depth.shape[1]))).to(depth, non_blocking=True)
+    points = depth[..., None] * rays
     return F.normalize(points.roll(-1, 1) - points, dim=-1, eps=1e-3)

@@ -21,7 +21,7 @@ class Tokens:
     detail: Tensor  # [n, patches, width], what each patch lost by merging
 
     @classmethod
-    def of(cls, values: Tensor) -> "Tokens":
+    def of(cls, values: Tensor) -> Tokens:
         n, count, _ = values.shape
         owner = torch.arange(count, device=values.device).expand(n, -1)
         return cls(values, values.new_ones(n, count), owner, torch.zeros_like(values))
@@ -30,7 +30,7 @@ class Tokens:
         """[n, patches, width]."""
         return _take(self.values, self.owner) + self.detail
 
-    def merged(self, count: int) -> "Tokens":
+    def merged(self, count: int) -> Tokens:
         """`count` fewer tokens: the odd ones that lose least each join their nearest even one."""
         values, sizes = self.values, self.sizes
         _, before, width = values.shape
@@ -60,9 +60,9 @@ def _sums(values: Tensor, target: Tensor, count: int) -> Tensor:
     """[n, tokens, width] to [n, count, width], each token added to its `target` [n, tokens]."""
     n, _, width = values.shape
     zeros, index = values.new_zeros(n * count, width), _flat(target, count)
-    if values.is_cpu:
+    if values.is_cpu or torch.is_grad_enabled():
         return zeros.index_add(0, index, values.flatten(0, 1)).unflatten(0, (n, count))
-    # Unlike index_add, this sums in a fixed order on a GPU. It cannot be exported.
+    # Slower, but sums in a fixed order on a GPU, so that plans repeat. It cannot be exported.
     return zeros.index_put((index,), values.flatten(0, 1), True).unflatten(0, (n, count))
 
 

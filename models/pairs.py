@@ -8,7 +8,6 @@ import math
 from dataclasses import dataclass
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models import features
@@ -20,7 +19,7 @@ from floorplan.models.layers import (
     partners,
     peak,
 )
-from floorplan.models.losses import Losses, bin_loss, mean
+from floorplan.models.losses import Losses, bin_loss, binary_loss, mean
 from floorplan.models.outputs import FullLayoutOutput, PairEstimate
 from floorplan.models.targets import LayoutTargets, PairTargets
 
@@ -92,14 +91,15 @@ class PairNetwork(nn.Module):
 
     @staticmethod
     def losses(output: PairOutput, truth: PairTargets, layouts: LayoutTargets) -> Losses:
-        joined = (truth.overlap >= MIN_OVERLAP).float()
+        overlaps = (truth.overlap >= MIN_OVERLAP).float()
+        joined = overlaps * truth.weight
         # A column of a small overlap weighs more.
-        weight = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()
-        covisibility = F.binary_cross_entropy_with_logits(output.covisibility, truth.covisible)
+        columns = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()
+        match = bin_loss(output.match, _column(truth.match), True)
         return {
-            "covisibility": 2 * covisibility,
-            "overlap": 0.5 * F.binary_cross_entropy_with_logits(output.overlap, joined),
-            "match": 0.6 * mean(bin_loss(output.match, _column(truth.match), True), weight),
+            "covisibility": 2 * binary_loss(output.covisibility, truth.covisible, truth.weight),
+            "overlap": 0.5 * binary_loss(output.overlap, overlaps, truth.weight),
+            "match": 0.6 * mean(match, columns * (truth.weight > 0)[:, None]),
             "bearing": 0.25 * mean(bin_loss(output.bearing, _column(truth.bearing), True), joined),
             "distance": mean((output.distance - (truth.distance + 0.02).log()).abs(), joined),
         }

@@ -34,6 +34,7 @@ class PairTargets(NamedTuple):
     bearing: Tensor  # [2n], radians: where the other camera stands
     distance: Tensor  # [2n]
     overlap: Tensor  # [2n], the co-visibility score: the mean of `covisible` over the pair
+    weight: Tensor  # [2n], in the losses; 0 for a pair that only pads the batch
 
 
 class Batch(NamedTuple):

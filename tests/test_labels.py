@@ -10,16 +10,19 @@ import numpy as np
 import pytest
 import torch
 
-from floorplan.datasets import zind_tours
+from floorplan.datasets import augment, zind_tours
 from floorplan.datasets.augment import Augmentation, rolled
 from floorplan.datasets.choices import Split
 from floorplan.datasets.covisibility import shared_columns
 from floorplan.datasets.door_crops import DoorJudge, door_crop
+from floorplan.datasets.echo import mirrored
 from floorplan.datasets.folders import open_zind
+from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.datasets.labels import PairChoice, layout_targets
 from floorplan.datasets.shots import Outline, Shot
 from floorplan.geometry import Pose, column_bearings, direction, wrap
 from floorplan.models.projection import EQUIRECTANGULAR, SQUEEZED
+from floorplan.models.targets import Batch
 from floorplan.observations import Role
 from tests import homes
 from tests.zind_homes import write_home
@@ -103,8 +106,35 @@ def test_pairs_overlap_as_often_as_the_recipe_says(tmp_path):
     shots = labelled(write_home(tmp_path / "h", shut_for=range(5))).shots
     candidates, rng = list(combinations(range(5), 2)), np.random.default_rng(0)
     batches = [PairChoice(64, 1, 0.1, 0.4).targets(shots, candidates, rng) for _ in range(40)]
-    overlap = torch.cat([batch.overlap for batch in batches])
-    assert (overlap >= 0.1).sum() / (overlap < 0.1).sum() == pytest.approx(2.5, rel=0.2)
+    overlap, weight = (
+        torch.cat(p) for p in zip(*((b.overlap, b.weight) for b in batches), strict=True)
+    )
+    assert weight[overlap >= 0.1].sum() / weight[overlap < 0.1].sum() == pytest.approx(2.5, rel=0.2)
+
+
+def test_a_batch_short_of_pairs_is_padded_with_ones_that_count_for_nothing(tmp_path):
+    shots = labelled(write_home(tmp_path / "h")).shots
+    pairs = PairChoice(64, 2, 0.1, 0.4).targets(shots, [(0, 1)], np.random.default_rng(0))
+    assert (len(pairs.owner), pairs.weight.nonzero().ravel().tolist()) == (20, [0, 10])
+
+
+def test_an_echo_has_the_labels_of_the_mirrored_home():
+    def batch_of(shots):
+        pairs = PairChoice(128, 3, 0.01, 1).targets(shots, candidates, np.random.default_rng(0))
+        return Batch(torch.zeros(6, 3, 1, 1), None, layout_targets(shots), pairs)
+
+    def reflected(shot):
+        pose = shot.frame_from_camera
+        return augment._moved(shot, Pose(-pose.x, pose.y, -pose.heading), np.diag([-1.0, 1.0]))
+
+    shots, candidates = training_shoot(3, 6).shots, list(combinations(range(6), 2))
+    echo, truth = mirrored(batch_of(shots)), batch_of(list(map(reflected, shots)))
+    torch.testing.assert_close(echo.layouts, truth.layouts)
+    shared = truth.pairs.covisible
+    assert shared.sum() > 100
+    torch.testing.assert_close(
+        *(b.pairs._replace(match=b.pairs.match * shared) for b in (echo, truth))
+    )
 
 
 def painted(shot, projection):

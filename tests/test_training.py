@@ -1,6 +1,7 @@
 """The real `train` command, for a few steps at a time."""
 
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,10 +16,13 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from floorplan.datasets import EXAMPLE
+from floorplan.datasets.identity import dataset_digest
 from floorplan.models import pretrained
+from floorplan.models.files import SHIPPED
 from floorplan.models.resnet import ResNet
-from floorplan.models.storage import load_networks, read_file
+from floorplan.models.storage import load_networks, read_file, serialised
 from floorplan.models.training import loop
+from floorplan.models.training.muon import BatchedMuon
 from floorplan.training import data
 from tests import homes
 from tests.commands import figures, run, succeed
@@ -105,6 +109,21 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(home, tmp_path, monkeypat
     assert "holds a run whose task is all, not pose" in other.stderr
 
 
+def test_batched_muon_steps_as_torchs_does():
+    torch.manual_seed(0)
+    start = [torch.randn(shape) for shape in [(64, 96), (64, 96), (128, 64)]]
+    gradients, moves = [[torch.randn_like(w) for w in start] for _ in range(3)], []
+    for kind in BatchedMuon, torch.optim.Muon:
+        weights = [torch.nn.Parameter(w.clone()) for w in start]
+        optimiser = kind(weights, lr=0.01, momentum=0.92, weight_decay=0.02)
+        for step in gradients:
+            for weight, gradient in zip(weights, step, strict=True):
+                weight.grad = gradient.clone()
+            optimiser.step()
+        moves.append(torch.cat([(w - s).ravel() for w, s in zip(weights, start, strict=True)]))
+    assert (moves[0] - moves[1]).norm() < 0.02 * moves[1].norm()
+
+
 @pytest.fixture
 def crops(tmp_path):
     """Open doors are dark in the middle."""
@@ -129,6 +148,45 @@ def test_doors_are_learned_from_crops_after_a_kill(crops, tmp_path):
     assert "open/cut.png" in succeed(*command, "--steps", 40).stderr
     assert figures("doors", "--data", crops, "--weights", out)["doors"]["all"]["accuracy"] == 1
     assert not list(out.glob(".*"))
+
+
+def test_a_run_resumes_only_on_the_same_data_and_weights(crops, tmp_path):
+    weights = shutil.copytree(SHIPPED, tmp_path / "weights")
+
+    def train(steps, data=crops, weights=weights):
+        options = ["--data", data, "--weights", weights, "--batch", 2, "--steps", steps]
+        return run("train", "doors", *options, "-o", tmp_path / "run")
+
+    assert train(1).exit_code == 0
+    moved = shutil.copytree(crops, tmp_path / "elsewhere" / crops.name)
+    assert "Resumed at step 1" in train(2, data=moved).stdout
+    (moved / "open" / "1.JPG").rename(moved / "closed" / "1.JPG")
+    assert "--data had the same name, but other contents" in train(3, data=moved).stderr
+    other = tmp_path / "run" / "weights"
+    assert "--weights had the same name, but other contents" in train(3, weights=other).stderr
+    assert record(tmp_path / "run")["step"] == 2
+
+    # A checkpoint of the first release has no digests. It resumes, and gains them.
+    stored = read_file(last := tmp_path / "run" / "last.safetensors")
+    del stored.run["inputs"]
+    last.write_bytes(serialised(stored))
+    assert "Resumed at step 2" in train(3).stdout
+    assert train(4, data=moved).exit_code == 1
+
+
+def test_datasets_of_each_form_are_told_apart_by_their_labels(tmp_path):
+    room = [(-1, -2), (-1, 1), (3, 1), (3, -2)]
+    folders = [
+        write_home(tmp_path / "a" / "data", homes.CAMERAS[:2]),
+        write_home(tmp_path / "b" / "data", homes.CAMERAS[1:3]),
+        tmp_path / "a",
+        tmp_path / "b",
+        write_corner_lists(tmp_path / "c" / "train", [room]),
+        write_corner_lists(tmp_path / "d" / "train", [[*room[:3], (2, -2)]]),
+        tmp_path / "c",
+        tmp_path / "d",
+    ]
+    assert len(set(map(dataset_digest, folders))) == len(folders)
 
 
 def test_two_processes_train_together(crops, tmp_path):

@@ -66,7 +66,9 @@ class Feed:
         training, validating = self._batches(*sources, self.batch, pairs)
         frozen = not any(weight.requires_grad for weight in model.encoder.parameters())
         if self.on_gpu or not frozen or model.config.backbone != DINOV2:
-            return training.fresh, lambda: list(islice(validating.fresh(0), VALIDATION_BATCHES))
+            echoes = self.on_gpu and self.settings.data is None
+            batches = training.echoed if echoes else training.fresh
+            return batches, lambda: list(islice(validating.fresh(0), VALIDATION_BATCHES))
         return partial(training.stored, encoder=model.encoder), lambda: [
             batch._replace(encoded=encode(model.encoder, batch.images))
             for batch in islice(validating.fresh(0), VALIDATION_BATCHES)
@@ -111,7 +113,7 @@ class Feed:
     def _batches(
         self, training: Source, validating: Source, size: int, pairs: PairChoice | None
     ) -> tuple[Batches, Batches]:
-        cores = (os.cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
+        cores = (os.process_cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
         workers = min(cores - 1, MAX_WORKERS) if self.on_gpu and cores else 0
         seed = (TRAINING, self.settings.seed, self.team.rank)
         first = Batches(training, size, pairs, seed, self.team.device, workers, self.skipped)

@@ -79,9 +79,8 @@ def _position_errors(estimate: PairEstimate, batch: Batch) -> Tensor:
     gaps = torch.polar(estimate.distance, estimate.bearing) - torch.polar(
         truth.distance, truth.bearing
     )
-    return (gaps.abs() * batch.layouts.camera_height[truth.owner])[
-        truth.overlap >= POSITIVE_OVERLAP
-    ]
+    counts = (truth.overlap >= POSITIVE_OVERLAP) & (truth.weight > 0)
+    return (gaps.abs() * batch.layouts.camera_height[truth.owner])[counts]
 
 
 def _door_losses(model: DoorClassifier, batch: DoorBatch) -> Losses:

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import torch
 
-from floorplan.models.files import BEST, LAST
+from floorplan.datasets.identity import dataset_digest
+from floorplan.fingerprints import files_digest
+from floorplan.models.files import BEST, LAST, weight_files
 from floorplan.models.storage import load_doors, load_networks, save_parts
+from floorplan.models.training.compiling import compile_layers
 from floorplan.models.training.loop import Budget, Status, train
 from floorplan.models.training.optimisers import our_stepping, paper_stepping
 from floorplan.models.training.state import Record, State, earlier_record
@@ -30,7 +33,8 @@ class Run:
         self.settings, self.team, self.out = settings, team, out
         recipe = RECIPES[settings.preset, settings.task]
         self.feed = Feed(settings, recipe, team, track)
-        earlier = earlier_record(out, settings.as_json())
+        inputs = _input_digests(settings)
+        earlier = earlier_record(out, settings.as_json(), inputs)
         torch.manual_seed(settings.seed)
         checkpoint = out / LAST if earlier else None
         model = starting_model(settings, recipe.config, checkpoint, not self.feed.on_gpu)
@@ -42,9 +46,11 @@ class Run:
         else:
             pace = math.sqrt(share) if starts_afresh(settings) else TUNING_PACE * share
             stepping = our_stepping(model, settings.rate * pace)
-        self.state = State(model, stepping, earlier or Record(settings.as_json()))
+        self.state = State(model, stepping, earlier or Record(settings.as_json(), inputs))
         if earlier:
             self.state.restore(out)
+        if team.device.type == "cuda" and settings.task is not Task.DOORS:
+            compile_layers(model)
 
     def train(self, budget: Budget) -> Iterator[Status]:
         return train(self.state, self.lesson, budget, self.team, self.out)
@@ -54,3 +60,12 @@ class Run:
         load = load_doors if self.settings.task is Task.DOORS else load_networks
         save_parts(load(self.out / BEST), self.out / SMALL_WEIGHTS)
         return [self.out / name for name in (BEST, LAST, SMALL_WEIGHTS, "logs")]
+
+
+def _input_digests(settings: Settings) -> dict[str, str]:
+    """By option. A run that has begun no longer needs its starting weights, so they may be gone."""
+    weights = {"weights": settings.weights, "door-weights": settings.door_weights}
+    digests = {k: files_digest(weight_files(p)) for k, p in weights.items() if p and p.exists()}
+    if settings.data and settings.data.is_dir():
+        digests["data"] = dataset_digest(settings.data)
+    return digests

@@ -20,8 +20,8 @@ from floorplan.models.training.team import Team
 VALIDATIONS = 8  # in a run, after the one at its start
 MAX_VALIDATION_GAP = 1200.0  # seconds
 MIN_SAVE_GAP = 30.0  # seconds, and
-SAVE_SHARE = 0.05  # the most of a run's time that saving its last checkpoint may take
-LOG_EVERY = 10  # steps
+SAVE_SHARE = 0.02  # the most of a run's time that saving its last checkpoint may take
+LOG_EVERY = 50  # steps; each entry waits for the GPU
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class _Clerk:
         self.loss, self.stage = math.nan, -1
         self.validated = self.save_due = time.monotonic()
 
-    def __enter__(self) -> "_Clerk":
+    def __enter__(self) -> _Clerk:
         return self
 
     def __exit__(self, *error: object) -> None:

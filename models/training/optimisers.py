@@ -1,16 +1,21 @@
 """How weights are stepped: our way, and the papers'."""
 
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from torch import nn
-from torch.optim import Adam, AdamW, Muon, Optimizer
+from torch.optim import Adam, AdamW, Optimizer
 
 from floorplan.models.encoder import Encoder
+from floorplan.models.layout import PROBES
+from floorplan.models.training.muon import BatchedMuon
 
 WARM_UP, ENCODER_WARM_UP = 60, 400  # steps; new heads would first pull a good encoder apart
 COOLING = 0.6  # the last share of a run, over which the rate falls to nothing
 MATRIX_RATE, HEAD_RATE, ENCODER_RATE = 8e-3, 1e-3, 5e-5
+PROBE_RATE = 3e-4  # they have thousands of inputs, so the heads' rate would overshoot
 DEPTH_DECAY = 0.85  # each encoder block's rate, against the next one's
 MIN_MATRIX = 64  # rows and columns; thinner matrices are heads, which Muon does not suit
 PAPER_RATE = 1e-4
@@ -47,11 +52,14 @@ def our_stepping(model: nn.Module, pace: float) -> Stepping:
         elif weight.ndim == 2 and min(weight.shape) >= MIN_MATRIX:
             matrices.append(weight)
         else:
-            heads.append(weight)
-    groups = [group(heads, HEAD_RATE), *_merged(groups)]
+            heads.append((PROBE_RATE if name.split(".")[1] in PROBES else HEAD_RATE, weight))
+    # Checkpoints store moments by each weight's place in these groups, so the order must stay.
+    runs = groupby(heads, key=itemgetter(0))
+    groups = [group([weight for _, weight in run], rate) for rate, run in runs] + _merged(groups)
     optimisers: list[Optimizer] = [AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)]
     if matrices:
-        optimisers.append(Muon([group(matrices, MATRIX_RATE)], momentum=0.92, weight_decay=0.02))
+        muon = BatchedMuon([group(matrices, MATRIX_RATE)], momentum=0.92, weight_decay=0.02)
+        optimisers.append(muon)
     return Stepping(optimisers, cools=True, averages=True, max_norm=5.0)
 
 

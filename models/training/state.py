@@ -24,13 +24,14 @@ AVERAGED_STEPS = 100  # at most, and an eighth of a shorter run
 @dataclass
 class Record:
     settings: dict[str, Any]  # a run goes on only with the same
+    inputs: dict[str, str]  # and with the same digests of the files that the settings name
     step: int = 0
     seconds: float = 0.0
     best_loss: float | None = None
     best_step: int = 0
 
 
-def earlier_record(folder: Path, settings: dict[str, Any]) -> Record | None:
+def earlier_record(folder: Path, settings: dict[str, Any], inputs: dict[str, str]) -> Record | None:
     """Of the run in this folder, if there is one. Another run's folder is refused."""
     file = next((folder / name for name in (LAST, BEST) if (folder / name).exists()), None)
     if file is None:
@@ -40,6 +41,13 @@ def earlier_record(folder: Path, settings: dict[str, Any]) -> Record | None:
         if (earlier := run["settings"].get(name)) != value:
             raise FloorplanError(
                 f"{folder} holds a run whose {name} is {earlier}, not {value}. Choose another -o."
+            )
+    run["inputs"] = inputs | run.get("inputs", {})  # the first release recorded names alone
+    for name, digest in inputs.items():
+        if run["inputs"][name] != digest:
+            raise FloorplanError(
+                f"{folder} holds a run whose --{name} had the same name, but other contents. "
+                "Choose another -o."
             )
     if file.name == BEST and run["step"]:
         raise FloorplanError(f"{folder} has no {LAST} to go on from. Choose another -o.")
@@ -56,10 +64,16 @@ class State:
 
     @torch.no_grad()
     def step(self, progress: float) -> None:
-        """On the gradients that the model holds, unless they overflowed."""
+        """On the gradients that the model holds. Any that overflowed count as zero.
+
+        To skip such a step would take a look at the norm, and so a wait for the GPU at every step.
+        """
         weights: list[Tensor] = list(self.trained.values())
-        if nn.utils.clip_grad_norm_(weights, self.stepping.max_norm).isfinite():
-            self.stepping.step(self.record.step, progress)
+        nn.utils.clip_grad_norm_(weights, self.stepping.max_norm)
+        for weight in weights:
+            if weight.grad is not None:
+                weight.grad.nan_to_num_(0, 0, 0)
+        self.stepping.step(self.record.step, progress)
         if self.stepping.averages:
             kept: list[Tensor] = [w for w in self.kept.parameters() if w.requires_grad]
             torch._foreach_lerp_(kept, weights, max(1 / AVERAGED_STEPS, 8 / (self.record.step + 8)))
