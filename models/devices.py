@@ -1,22 +1,55 @@
 """Where the networks run, and at what precision."""
 
+import logging
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from floorplan.errors import FloorplanError
-from floorplan.threads import MAX_WORKERS, Item, Result, in_threads
+from floorplan.models.engines import APPLE_UNTESTED
+from floorplan.threads import MAX_WORKERS, in_threads
+
+CPU = torch.device("cpu")
+
+log = logging.getLogger(__name__)
 
 
-def choose_device(name: str) -> torch.device:
-    """`auto` is the first of cuda, mps and cpu that this machine has."""
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    if name == "auto":
-        name = next(kind for kind, there in present.items() if there)
-    if not present.get(name):
-        raise FloorplanError(f"PyTorch finds no {name} device here: use --device auto or cpu.")
-    return torch.device(name)
+def choose_device(name: str, trial: Callable[[torch.device], object] | None = None) -> torch.device:
+    """`auto` is an NVIDIA or AMD GPU if `trial` runs on it, and else the CPU.
+
+    Apple's is taken only by name, since the networks have never been checked on one.
+    """
+    if name == "cpu":
+        return CPU
+    device = torch.device("cuda" if name == "auto" else name)
+    if not torch.get_device_module(device).is_available():
+        if name != "auto":
+            raise FloorplanError(f"PyTorch finds no {name} device here: use --device auto or cpu.")
+        if torch.mps.is_available():
+            log.warning(APPLE_UNTESTED)
+        return CPU
+    try:
+        with warnings.catch_warnings(action="ignore"):  # torch takes a screen to say the same
+            (trial or _try_kernels)(device)
+    except (RuntimeError, AssertionError, torch.cuda.DeferredCudaCallError) as error:
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+        fault = f"The networks do not run on this GPU ({cause})"
+        if name != "auto":
+            raise FloorplanError(f"{fault}: use --device cpu.") from error
+        log.warning("%s, so the CPU is used.", fault)
+        return CPU
+    return device
+
+
+def _try_kernels(device: torch.device) -> None:
+    """One of each kind that the networks need. A build of torch may have none for an old GPU."""
+    with mixed_precision(device):
+        x = torch.ones(8, 8, 8, 8, device=device)
+        F.scaled_dot_product_attention(x @ x, x, x).sum().item()
+        F.conv2d(x, x).sum().item()
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -37,7 +70,7 @@ def as_pixels(images: Tensor) -> Tensor:
     return (images * 255).round().byte().permute(0, 2, 3, 1).contiguous()
 
 
-def map_on(
+def map_on[Item, Result](
     device: torch.device, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     """`work` on each item, in order; on a CPU, one core to an item.

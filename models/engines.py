@@ -1,5 +1,6 @@
 """What runs the networks: an exported copy on a CPU, and torch itself on a GPU."""
 
+import logging
 import platform
 import shutil
 from pathlib import Path
@@ -10,6 +11,9 @@ from floorplan.geometry import Floats, Pixels
 
 Arrays = dict[str, Floats]
 GPU_SIGNS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")  # NVIDIA's, AMD's, and any under WSL
+APPLE_UNTESTED = "The networks are untested on Apple's GPU, so the CPU is used (see --device mps)."
+
+log = logging.getLogger(__name__)
 
 
 class Engine(Protocol):
@@ -29,20 +33,18 @@ class Engine(Protocol):
 
 
 def start_engine(weights: Path, device: Device, single: bool) -> Engine:
-    if device is not Device.CPU and (device is not Device.AUTO or _may_have_gpu()):
-        from floorplan.models.devices import choose_device
+    # To ask torch takes two seconds, which a machine with no sign of a GPU is spared.
+    if device is Device.AUTO and (platform.system(), platform.machine()) == ("Darwin", "arm64"):
+        log.warning(APPLE_UNTESTED)
+    elif device is not Device.CPU and (device is not Device.AUTO or _may_have_gpu()):
+        from floorplan.models.torch_engine import gpu_engine
 
-        if (chosen := choose_device(device)).type != "cpu":
-            from floorplan.models.storage import load_networks
-            from floorplan.models.torch_engine import TorchEngine
-
-            return TorchEngine(load_networks(weights), chosen)
+        if engine := gpu_engine(weights, device):
+            return engine
     from floorplan.models.cpu_engine import CpuEngine
 
     return CpuEngine(weights, single)
 
 
 def _may_have_gpu() -> bool:
-    """To ask torch takes two seconds, which a machine with no sign of one is spared."""
-    is_apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
-    return is_apple or any(Path(s).exists() for s in GPU_SIGNS) or bool(shutil.which("nvidia-smi"))
+    return any(Path(sign).exists() for sign in GPU_SIGNS) or bool(shutil.which("nvidia-smi"))

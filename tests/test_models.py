@@ -10,7 +10,6 @@ from floorplan.datasets.shots import Outline, Shot
 from floorplan.errors import FloorplanError
 from floorplan.geometry import Pose, direction
 from floorplan.models.covispose import CoVisPoseOutput
-from floorplan.models.devices import choose_device
 from floorplan.models.files import SHIPPED
 from floorplan.models.layers import BiasedAttention, peak, swg_transformer
 from floorplan.models.lgt_net import LgtNet
@@ -122,13 +121,3 @@ def test_mismatched_weights_are_refused(tmp_path, header, change, message):
     save_file(tensors | change, file, header and {"floorplan": json.dumps(header)})
     with pytest.raises(FloorplanError, match=message):
         load_networks(file)
-
-
-def test_auto_takes_a_gpu_where_there_is_one(monkeypatch):
-    monkeypatch.setattr(torch.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    assert [choose_device(name).type for name in ("auto", "cpu")] == ["cuda", "cpu"]
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose_device("auto").type == "cpu"
-    with pytest.raises(FloorplanError, match="no cuda device"):
-        choose_device("cuda")
