@@ -1,6 +1,8 @@
 """Run floorplan from a checkout: `python cli.py --help`."""
 
-from floorplan.app import app
-
 if __name__ == "__main__":
-    app()
+    try:
+        from floorplan.__main__ import main
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    main()

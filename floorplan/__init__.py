@@ -1,25 +1,35 @@
 """A dimensioned floor plan and a 3D mesh from a folder of 360° photographs."""
 
-from typing import TYPE_CHECKING, Any
-
-from floorplan.api import reconstruct
-from floorplan.choices import Device, Format
-from floorplan.errors import FloorplanError
-from floorplan.units import Units
-
+TYPE_CHECKING = False  # without importing `typing`
 if TYPE_CHECKING:
+    from floorplan.api import reconstruct
+    from floorplan.choices import Device, Format
+    from floorplan.errors import FloorplanError
     from floorplan.plan import Camera, Floor, FloorPlan, Opening, Room
+    from floorplan.units import Units
 
 __all__ = [
     "Camera", "Device", "Floor", "FloorPlan", "FloorplanError", "Format", "Opening", "Room",
     "Units", "reconstruct",
 ]  # fmt: skip
 
+_MODULES = {
+    "Device": "choices",
+    "FloorplanError": "errors",
+    "Format": "choices",
+    "Units": "units",
+    "reconstruct": "api",
+}  # the rest are in `plan`
 
-def __getattr__(name: str) -> Any:
-    """The plan's types bring numpy and shapely, which `--help` should not wait for."""
+
+def __getattr__(name: str) -> object:
+    """Each name is imported on use: `--help` should not wait, and Ctrl-C is not yet caught here."""
     if name not in __all__:
         raise AttributeError(f"module 'floorplan' has no attribute {name!r}")
-    from floorplan import plan
+    from importlib import import_module
 
-    return getattr(plan, name)
+    return getattr(import_module(f"floorplan.{_MODULES.get(name, 'plan')}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,9 +1,11 @@
 """What programs call, and the commands too. Heavy imports wait until they are needed."""
 
+from collections.abc import Callable
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from floorplan.choices import Device
+from floorplan.choices import Device, choice
 from floorplan.errors import FloorplanError
 from floorplan.progress import Track, untracked
 
@@ -27,23 +29,25 @@ def reconstruct(
     weights: str | Path | None = None,
     device: Device | str = Device.AUTO,
     track: Track = untracked,
+    on_remove: Callable[[Path], object] = lambda path: None,
 ) -> "FloorPlan":
     """The plan of a folder of panoramas, mended by its corrections.txt.
 
     `camera_height` is in metres; without it the scale is estimated. `cache` is a folder in which
     the networks' results and the pictures are kept; without it nothing is written. The networks
     stay loaded for the next call. A mistake that the user can mend raises `FloorplanError`.
+    With a `cache`, `layout`'s files of a left-out photograph are removed and given to `on_remove`.
     """
     from floorplan.photos.finding import find_photos
 
     check_height(camera_height)
     photos = find_photos(Path(folder))
-    predictor = _predictor(weights, device)
+    predictor = _predictor(weights, choice(Device, device, "device"))
 
     from floorplan.reconstruction import tour_plan
 
     kept = Path(cache) if cache else None
-    return tour_plan(Path(folder), photos, predictor, camera_height, kept, track)
+    return tour_plan(Path(folder), photos, predictor, camera_height, kept, track, on_remove)
 
 
 def single_room(
@@ -73,6 +77,8 @@ def single_room(
 
 
 def check_height(metres: float | None) -> None:
+    if metres is not None and not isinstance(metres, Real):
+        raise FloorplanError(f"The camera height is a number of metres: got {metres!r}.")
     if metres is not None and not MIN_HEIGHT <= metres <= MAX_HEIGHT:
         raise FloorplanError(
             f"The camera height is in metres, from {MIN_HEIGHT} to {MAX_HEIGHT}: got {metres:g}."

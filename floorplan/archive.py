@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
+from floorplan.ledger import STORE
 from floorplan.output import unzipped, write_files, zipped
-from floorplan.results import STORE, locked
+from floorplan.results import locked
 
 NAME = "cache.zip"
 PICTURE = ".jpg"  # after a photograph's digest

@@ -1,8 +1,8 @@
 """The networks' results for a tour, by the photographs' content, the weights and our own code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -14,8 +14,6 @@ from floorplan.sights import Sight
 
 SOURCES = ("*.py", "photos/*.py", "models/*.py", "assembly/li*.py")  # that the results depend on
 
-Stored = TypeVar("Stored")
-
 
 @dataclass(frozen=True, eq=False)
 class Paired:
@@ -23,8 +21,17 @@ class Paired:
     sides: tuple[Correspondence, Correspondence] | None  # where the overlap is worth solving
 
 
+@dataclass(frozen=True)
+class Rejections:
+    """All that is kept of the pictures that no result shows: enough not to decode them again."""
+
+    objections: dict[str, str] = field(default_factory=dict)  # by digest
+    tour: str = ""  # the digest of the files and the corrections that `private` holds for
+    private: dict[int, int] = field(default_factory=dict)  # files' indices: a shot, the one named
+
+
 class Cache:
-    """With no folder it is empty, and keeps nothing. Saving drops what this run did not use."""
+    """With no folder it is empty, and keeps nothing. Saving drops what this run did not keep."""
 
     def __init__(self, folder: Path | None = None, weights: str = "") -> None:
         self.folder, self.key = folder, digest_of(weights, code_digest(*SOURCES))
@@ -32,19 +39,19 @@ class Cache:
         self.new: dict[str, bytes] = {}
         self.old_pairs = self._unpacked(self.old.get(f"{self.key}.pairs"), dict[str, Paired]) or {}
         self.pairs: dict[str, Paired] = {}
+        rejections = self._unpacked(self.old.get(f"{self.key}.rejections"), Rejections)
+        self.rejections = rejections or Rejections()
 
-    def sight(self, digest: str) -> tuple[Sight, bytes] | None:
-        """With its picture."""
-        names = f"{digest}.{self.key}", digest + PICTURE
-        sight = self._unpacked(self.old.get(names[0]), Sight)
-        if sight is None or names[1] not in self.old:
-            return None
-        self.new |= {name: self.old[name] for name in names}
-        return sight, self.old[names[1]]
+    def sight(self, digest: str) -> Sight | None:
+        return self._unpacked(self.old.get(f"{digest}.{self.key}"), Sight)
 
-    def keep_sight(self, digest: str, sight: Sight, picture: bytes) -> None:
+    def picture(self, digest: str) -> bytes | None:
+        return self.old.get(digest + PICTURE)
+
+    def keep_sight(self, digest: str, sight: Sight, picture: bytes | None) -> None:
         if self.folder:
-            self.new |= {f"{digest}.{self.key}": _packed(sight), digest + PICTURE: picture}
+            self.new[f"{digest}.{self.key}"] = _packed(sight)
+            self.new |= {digest + PICTURE: picture} if picture else {}
 
     def pair(self, digests: tuple[str, str]) -> Paired | None:
         if found := self.old_pairs.get(" ".join(digests)):
@@ -57,11 +64,12 @@ class Cache:
 
     def save(self) -> None:
         entries = self.new | {f"{self.key}.pairs": _packed(dict(sorted(self.pairs.items())))}
+        entries[f"{self.key}.rejections"] = _packed(self.rejections)
         if self.folder and entries != self.old:
             write_archive(self.folder, entries)
 
     @staticmethod
-    def _unpacked(data: bytes | None, kind: type[Stored]) -> Stored | None:
+    def _unpacked[Stored](data: bytes | None, kind: type[Stored]) -> Stored | None:
         def array(_: type, parts: Any) -> np.ndarray[Any, Any]:
             dtype, shape, values = parts
             return np.frombuffer(values, dtype).reshape(shape)

@@ -99,7 +99,8 @@ class Candidates:
 
 def _redundancy(near: Floats) -> Floats:
     bonds, sated = 1.0 * (near > BOND), np.interp(near.sum(1), SATED, SATED_MERIT)
-    return _together(bonds * (bonds @ bonds) >= WITNESSES) * np.maximum(sated, sated[:, None])
+    together = _together(bonds * (bonds @ bonds) >= WITNESSES)
+    return np.where(together, np.maximum(sated, sated[:, None]), 0.0)
 
 
 def _together(links: Bools) -> Bools:

@@ -29,6 +29,13 @@ ALWAYS = (Format.SVG, Format.JSON, Format.GLB)  # that `reconstruct` writes
 DEFAULT_FORMATS = (*ALWAYS, Format.HTML)
 
 
+def choice[Kind: StrEnum](kind: type[Kind], value: str, parameter: str) -> Kind:
+    try:
+        return kind(str(value).lower())
+    except ValueError:
+        raise FloorplanError(f"{parameter} is one of {', '.join(kind)}: got {value}.") from None
+
+
 def formats_named(names: Iterable[str]) -> list[Format]:
     """Each of `names` is a format, several with commas between them, or `all`."""
     chosen: list[Format] = []

@@ -10,7 +10,7 @@ import shapely
 from shapely import Geometry, LineString, MultiPolygon, Polygon, union_all
 from shapely.geometry.base import BaseGeometry
 
-from floorplan.choices import DEFAULT_FORMATS, Format
+from floorplan.choices import DEFAULT_FORMATS, Format, choice
 from floorplan.geometry import Floats, Pose, length_of, right_of
 from floorplan.shapes import polygons_of
 from floorplan.units import Units
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from floorplan.results import Written
 
 UNNAMED = "Room"
+LEFT_OUT = "left out by the corrections"  # how an `Unplaced.reason` of that kind begins
 SLANTED = 0.85  # of its upright bounding box; a room with a smaller one is measured along that
 TOUCHING = 0.004  # rooms nearer than this have no wall between them
 
@@ -191,6 +192,12 @@ class FloorPlan:
     scale: Scale
     # Level panoramas as JPEGs, by `Camera.digest`, for the model and the report.
     pictures: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+    # Its digest when it was reconstructed. If it now has another, it was edited.
+    origin: str | None = field(default=None, compare=False, repr=False)
+
+    def photos(self) -> dict[str, str]:
+        """Its panoramas' file names, by digest."""
+        return {c.digest: c.file for floor in self.floors for c in floor.cameras if c.digest}
 
     def picture_of(self, camera: Camera) -> bytes | None:
         return self.pictures.get(camera.digest or "")
@@ -200,8 +207,12 @@ class FloorPlan:
         """A plan.json, with the pictures that `reconstruct` keeps in its folder."""
         from floorplan.archive import KeptPictures
         from floorplan.export.plan_json import read_plan
+        from floorplan.ledger import read_ledger
 
-        return replace(read_plan(Path(path)), pictures=KeptPictures(Path(path).parent))
+        file = Path(path)
+        entry = read_ledger(file.parent).get(file.name)
+        origin = entry.source if entry and not entry.from_edit else None
+        return replace(read_plan(file), pictures=KeptPictures(file.parent), origin=origin)
 
     def save(self, path: str | Path) -> None:
         """As plan.json, in place of any file at `path`."""
@@ -219,6 +230,7 @@ class FloorPlan:
     ) -> "Written":
         """Writes each format's files. A file that is not ours, or was edited, is kept."""
         from floorplan.drawing.floors import Look
-        from floorplan.export.formats import export_plan
+        from floorplan.export.publishing import export_plan
 
-        return export_plan(self, Path(folder), formats, Look(Units(units), cameras))
+        look = Look(choice(Units, units, "units"), cameras)
+        return export_plan(self, Path(folder), formats, look)

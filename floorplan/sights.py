@@ -1,10 +1,13 @@
 """One photograph, from its file to all that the rest of the work needs of it."""
 
+import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
+import numpy as np
+from PIL import Image
 
 from floorplan.assembly.likeness import thumbnail
 from floorplan.assembly.lintels import door_tops
@@ -65,3 +68,8 @@ def picture_jpeg(level: Level) -> bytes:
     """Pixels alone: nothing of the original's tags comes along."""
     colours = cv2.cvtColor(level.pixels, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def jpeg_thumbnail(jpeg: bytes) -> Pixels:
+    """Of a level picture that we wrote."""
+    return thumbnail(np.asarray(Image.open(io.BytesIO(jpeg))))

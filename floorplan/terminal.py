@@ -8,7 +8,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from floorplan.errors import FloorplanError
+from floorplan.errors import error_line
 from floorplan.progress import Track
 from floorplan.text import counted, printable
 from floorplan.units import Units
@@ -24,8 +24,10 @@ MAX_NAMES = 6  # listed on one line; plan.json has them all
 def errors_as_one_line() -> Iterator[None]:
     try:
         yield
-    except (FloorplanError, OSError) as error:
-        say("Error:", str(error), "red", stderr=True)
+    except Exception as error:
+        if not (line := error_line(error)):
+            raise
+        say("Error:", line, "red", stderr=True)
         if details := getattr(error, "details", ""):
             typer.echo(details, err=True)
         raise typer.Exit(1) from error
@@ -70,6 +72,8 @@ def print_summary(plan: "FloorPlan", units: Units, written: "Written") -> None:
 def print_written(written: "Written") -> None:
     for file in written.files:
         say("Wrote", str(file), "green")
+    for file in written.removed:
+        say("Removed", str(file), "yellow")
     for own, ours in written.kept.items():
         say("Kept", f"{own}, which is yours or was edited. The new one is {ours.name}.", "yellow")
     for note in written.notes:
@@ -92,7 +96,7 @@ def _listed(names: Sequence[str]) -> str:
 def say(lead: str, text: str, colour: str = "", stderr: bool = False) -> None:
     """One line, in which users' names are never read as markup."""
     console = Console(stderr=stderr, highlight=False)
-    console.out(lead, style=f"bold {colour}", end=" ")
+    console.out(shown(lead, console), style=f"bold {colour}", end=" ")
     console.out(shown(text, console))
 
 

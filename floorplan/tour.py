@@ -20,7 +20,7 @@ class ObservedTour:
     overlap: Floats  # [cameras, cameras], log-odds. NaN for a pair that was not matched
     matches: list[PairMatch]  # from MIN_OVERLAP on
     unplaced: list[Unplaced]
-    digests: Mapping[str, str] = field(default_factory=dict)  # by file
+    digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
 
     def only(self, files: Collection[str]) -> "ObservedTour":

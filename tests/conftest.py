@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from floorplan.models.inference import Predictor
 from tests.commands import PANOS, succeed
 
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -48,3 +49,20 @@ def reconstructed(tmp_path_factory):
 def tour(reconstructed, tmp_path):
     """A copy of that, whose cache spares the networks."""
     return shutil.copytree(reconstructed, tmp_path / "tour")
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The panoramas and the pairs that the networks are given."""
+    given = {"encode": 0, "match": 0}
+
+    def count(name, real):
+        def counting(self, *arguments):
+            given[name] += len(arguments[-1])
+            return real(self, *arguments)
+
+        monkeypatch.setattr(Predictor, name, counting)
+
+    count("encode", Predictor.encode)
+    count("match", Predictor.match)
+    return given

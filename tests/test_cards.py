@@ -13,7 +13,7 @@ import torch
 from PIL import ExifTags, Image
 
 import floorplan
-from floorplan import FloorPlan, observing
+from floorplan import FloorPlan, selection
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.models.devices import as_pixels
@@ -183,6 +183,6 @@ def test_input_past_the_limits_is_refused_under_a_cap_on_memory_and_time(tmp_pat
     header[at : at + 4] = (30000).to_bytes(2) + (60000).to_bytes(2)
     (huge / "a.jpg").write_bytes(header)
     assert "larger than 134 megapixels" in capped(huge)
-    for k in range(observing.MAX_PANORAMAS):
+    for k in range(selection.MAX_PANORAMAS):
         (many / f"more {k}.jpg").hardlink_to(many / "00.jpg")
     assert "1,001 panoramas are more than the 1,000 of one tour" in capped(many)

@@ -17,7 +17,7 @@ from floorplan.corrections.rooms import mended
 from floorplan.geometry import Pose
 from floorplan.observations import Role
 from floorplan.progress import untracked
-from tests.commands import run, succeed
+from tests.commands import run, succeed, tour_of
 from tests.homes import HEIGHT, LIVING, assert_close, layout_at, observed
 from tests.plans import plan_of
 
@@ -85,6 +85,12 @@ def test_it_reads_the_same_however_it_was_saved(tmp_path, name, data):
         (b"rename a.jpg Hall", 'write it as "rename PHOTO to NAME"'),
         (b"leave out", 'write it as "leave out PHOTO"'),
         (b"rename aa.jpg to Hall", r"no photograph aa.jpg in the tour \(the nearest name is a.jpg"),
+        (b"leave out a.jpg, z.jpg", "no photograph z.jpg"),
+        (b"leave out ,", 'write it as "leave out PHOTO"'),
+        (b"rename a.jpg to Den; leave out z", "no photograph z in"),
+        (b"rename a.jpg to Den; leve out b.jpg", "may hold a second correction"),
+        (b"rename a.jpg to Den, b.jpg to Hall", "may hold a second correction"),
+        (b"rename a.jpg to Den leave out b.jpg", "may be a second correction"),
         (b"leave out c.jpg", "may be up/c.jpg or down/c.jpg"),
         (b"length of a.jpg is 384", "no length with a unit"),
         (b"length of a.jpg is 3,840 mm", "thousands or decimals"),
@@ -96,6 +102,100 @@ def test_a_mistake_gets_its_line_and_its_cause(tmp_path, line, cause):
     (tmp_path / "corrections.txt").write_bytes(b"# mine\n\n" + line)
     with pytest.raises(FloorplanError, match=f"corrections.txt, line 3: .*{cause}"):
         read_corrections(tmp_path, FILES)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rename a.jpg to Study; leave out b.jpg",
+        "rename a.jpg to Study;leave out b;",
+        "rename a.jpg to Study, leave out b.jpg",
+        "Rename a.jpg to Study. Leave out b.jpg.",
+        "rename a.jpg to Study and then leave out b.jpg",
+        'rename a.jpg to "Study"; leave out "b.jpg" # private',
+        "rename a.jpg to “Study”, and leave out b.jpg",
+    ],
+)
+def test_two_corrections_may_share_a_line(tmp_path, line):
+    (tmp_path / "corrections.txt").write_text(line, "utf-8")
+    expected = [Rename(1, "a.jpg", None, "Study"), LeaveOut(1, "up/b.JPG")]
+    assert read_corrections(tmp_path, FILES) == expected
+
+
+def test_a_line_may_hold_corrections_of_every_kind(tmp_path):
+    lines = [line.partition(" # ")[0] for line in TEXT.splitlines()[1:]]
+    (tmp_path / "corrections.txt").write_text("; ".join(lines), "utf-8")
+    assert read_corrections(tmp_path, FILES) == [replace(line, number=1) for line in LINES]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Kitchen; dining", "Bath, separate WC and shower", "Store; put away on Sundays", "Den;",
+     "Hall, length of house", "Study, see a.jpg", '"Study; leave out a.jpg"'],
+)  # fmt: skip
+def test_a_name_may_hold_commas_and_semicolons(tmp_path, name):
+    (tmp_path / "corrections.txt").write_text(f"rename a.jpg to {name}")
+    rename = Rename(1, "a.jpg", None, name.strip('"'))
+    assert read_corrections(tmp_path, FILES) == [rename]
+    (tmp_path / "corrections.txt").write_text(f"rename a.jpg to {name}; leave out b.jpg")
+    assert read_corrections(tmp_path, FILES) == [rename, LeaveOut(1, "up/b.JPG")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "files"),
+    [
+        ("c.jpg, b.jpg", ["c.jpg", "b.jpg"]),
+        ("b,a;", ["b.jpg", "a.jpg"]),
+        ('"b.jpg"; "a.jpg"', ["b.jpg", "a.jpg"]),
+        ("b, c, and a", ["b.jpg", "c.jpg", "a.jpg"]),
+        ("a, b", ["a, b.jpg"]),
+        ("c.jpg, a, b.jpg and bed and bath; 2.jpg", ["c.jpg", "a, b.jpg", "bed and bath; 2.jpg"]),
+        ("bath, separate wc.jpg", ["bath, separate wc.jpg"]),
+    ],
+)
+def test_leave_out_takes_a_list(tmp_path, typed, files):
+    (tmp_path / "corrections.txt").write_text(f"leave out {typed}")
+    tour = ["a.jpg", "b.jpg", "c.jpg", "a, b.jpg", "bed and bath; 2.jpg", "bath.jpg"]
+    lines = read_corrections(tmp_path, [*tour, "bath, separate wc.jpg"])
+    assert lines == [LeaveOut(1, file) for file in files]
+
+
+@pytest.mark.parametrize("beside_the_right_one", [False, True])
+@pytest.mark.parametrize(
+    "name",
+    ["tour/corrections (1).txt", "tour/corrections.md", "tour/floorplan/corrections.txt",
+     "tour/Copy of Corrections.txt", "tour/corections.txt", "tour/up/corrections.docx",
+     "out/corrections.txt"],
+)  # fmt: skip
+def test_a_misnamed_or_misplaced_file_stops_the_run(tmp_path, name, beside_the_right_one):
+    tour = tour_of(tmp_path / "tour", "05.jpg", "06.jpg")
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("leave out 05.jpg")
+    if beside_the_right_one:
+        (tour / "corrections.txt").write_text("rename 06.jpg to Den")
+    result = run("reconstruct", tour, "-o", tmp_path / "out")
+    assert result.exit_code == 1
+    assert result.stderr.startswith(f"Error: {tmp_path / name} would not be read")
+    assert not (tmp_path / "out" / "report.html").exists()
+
+
+def test_a_file_one_folder_up_stops_the_run_if_it_leaves_out_a_photograph(tmp_path):
+    tour = tour_of(tmp_path / "panos", "05.jpg")
+    (tmp_path / "corrections.txt").write_text("leave out 06.jpg")
+    assert read_corrections(tour, ["05.jpg"]) == []
+    (tmp_path / "corrections.txt").write_text("leave out 05.jpg")
+    with pytest.raises(FloorplanError, match="would not be read"):
+        read_corrections(tour, ["05.jpg"])
+
+
+def test_backups_copies_and_other_files_stop_nothing(tmp_path):
+    for name in "corrections.txt", "corrections (1).txt":
+        (tmp_path / name).write_text("leave out a.jpg")
+    others = ["corrections.txt~", "corrections.txt.bak", ".corrections.txt.swp", "corrections.rtf",
+              "colour correction.jpg", "lens corrections.xmp", "connections.txt"]  # fmt: skip
+    for name in others:
+        (tmp_path / name).write_text("other")
+    assert read_corrections(tmp_path, FILES) == [LeaveOut(1, "a.jpg")]
 
 
 def test_a_word_processors_file_is_not_passed_over(tmp_path):

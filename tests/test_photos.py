@@ -18,6 +18,7 @@ from floorplan.photos.levelling import levelled, zenith
 from floorplan.photos.reading import UnusablePhoto, load_panorama
 from floorplan.photos.repeats import repeats
 from floorplan.photos.spheres import sphere_fault
+from floorplan.results import publish
 from floorplan.sights import prepared
 from tests import pictures
 from tests.commands import PANOS
@@ -40,10 +41,12 @@ def difference(path, image):
 
 
 def test_finds_pictures_but_not_hidden_ones_nor_our_own(tmp_path):
-    wanted = ["B.JPG", "a.b c.png", "model.jpg", "upstairs/B.JPG", "厨房.HeIc"]
+    wanted = ["B.JPG", "a.b c.png", "model.jpg", "plan-1.png", "upstairs/B.JPG", "厨房.HeIc"]
     ours = ["floorplan/B.layout.jpg", "plan.png", "old/plan-2.new.png", "model-texture-1.png"]
     junk = ["._B.JPG", ".cache/x.jpg", "Thumbs.db", "R001.MP4", "$RECYCLE.BIN/x.jpg", "truth.json"]
-    for name in wanted + ours + junk:
+    for name in ours:
+        publish((tmp_path / name).parent, {name.rpartition("/")[2]: b"ours"})
+    for name in wanted + junk:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "upstairs" / "loop").symlink_to(tmp_path)

@@ -161,8 +161,9 @@ def test_it_says_what_is_uncertain_and_names_stay_text(browser, tmp_path):
     plan = FloorPlan((home(), *floors), unplaced, Scale(HEIGHT, "estimated", 0.03, ("doors",)))
     with opened(browser, plan.export(tmp_path, "html").files[0], PHONE) as page:
         doubts = page.locator("#doubts").inner_text()
-        for expected in "±3%", "40% sure", "(80%)", unplaced[0].file, "outdoors", *AWKWARD:
+        for expected in "±3%", "40% sure", "(80%)", *AWKWARD:
             assert expected in doubts
+        assert "onerror=alert(1)" not in page.content()
         assert page.locator("caption").all_inner_texts() == ["Floor 1", *AWKWARD]
         page.get_by_role("button", name="Not joined").tap()
         expect(page.locator("#floor-2-title text").first).to_have_text(AWKWARD[0])

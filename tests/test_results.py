@@ -15,29 +15,9 @@ from floorplan.models.files import SHIPPED
 from floorplan.models.inference import Predictor
 from floorplan.results import publish
 from tests.commands import CLI, ROOT, succeed, tour_of
+from tests.folders import visible
 
 OLD, NEW = ({"a.svg": age, "b.json": age} for age in (b"old", b"new"))
-
-
-def visible(folder):
-    return {path.name: path.read_bytes() for path in folder.glob("[!.]*") if path.is_file()}
-
-
-@pytest.fixture
-def work(monkeypatch):
-    """The panoramas and the pairs that the networks are given."""
-    given = {"encode": 0, "match": 0}
-
-    def count(name, real):
-        def counting(self, *arguments):
-            given[name] += len(arguments[-1])
-            return real(self, *arguments)
-
-        monkeypatch.setattr(Predictor, name, counting)
-
-    count("encode", Predictor.encode)
-    count("match", Predictor.match)
-    return given
 
 
 def test_a_file_that_is_the_users_or_was_edited_is_kept(tmp_path):

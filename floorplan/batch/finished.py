@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from floorplan.ledger import STORE
 from floorplan.output import write_files, writing_to
-from floorplan.results import STORE, locked
+from floorplan.results import locked
 
 if TYPE_CHECKING:
     from floorplan.plan import FloorPlan
@@ -59,7 +60,7 @@ def finishing(out: Path, key: str, tally: Tally) -> Iterator[list[Path]]:
 def finished(out: Path, key: str) -> Tally | None:
     try:
         mark = msgspec.json.decode((out / STORE / MARK).read_bytes(), type=_Mark)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None
     is_whole = all((out / name).is_file() for name in mark.files)
     return mark.tally if mark.key == key and is_whole else None

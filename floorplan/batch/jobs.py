@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from floorplan import api
 from floorplan.choices import Device, Format
+from floorplan.errors import FloorplanError
 from floorplan.output import check_writable
 from floorplan.progress import Track, untracked
 from floorplan.units import Units
@@ -28,6 +29,11 @@ class Options:
     device: Device
     weights: Path | None
 
+    @property
+    def unwanted(self) -> list[str]:
+        """The files that an earlier run may have left, and that this one was told not to write."""
+        return [] if Format.HTML in self.formats else ["report.html"]
+
 
 @dataclass(frozen=True)
 class Job:
@@ -39,6 +45,8 @@ class Job:
 
 def jobs_for(tours: Sequence[Path], out: Path | None, options: Options) -> list[Job]:
     """Several tours each get a folder in `out`, named by as much path as tells them apart."""
+    if len(tours) > 1:
+        tours = [tour for tour in tours if not _is_results(tour, out)] or tours
     typed = {tour.resolve(): tour for tour in tours}
     if out is None or len(tours) == 1:
         return [Job(str(t), t, out or t / DEFAULT_FOLDER, options) for t in typed.values()]
@@ -49,13 +57,36 @@ def jobs_for(tours: Sequence[Path], out: Path | None, options: Options) -> list[
     return [Job(str(t), t, out / n, options) for t, n in zip(typed.values(), names, strict=True)]
 
 
+def _is_results(folder: Path, out: Path | None) -> bool:
+    """Whether a pattern such as `homes/*` has caught a folder of results, which is no tour."""
+    from floorplan.ledger import STORE
+
+    stores = {store for depth in range(3) for store in folder.glob("*/" * depth + STORE)}
+    is_out = out is not None and out.resolve().is_relative_to(folder.resolve())
+    if not (folder.is_dir() and (is_out or stores - {folder / DEFAULT_FOLDER / STORE})):
+        return False
+
+    from floorplan.photos.finding import NoPhotographs, find_photos
+    from floorplan.photos.reading import has_panorama_header
+
+    try:
+        return not any(map(has_panorama_header, find_photos(folder).values()))
+    except NoPhotographs:
+        return True
+    except FloorplanError:
+        return False  # its job reports that
+
+
 def run_job(job: Job, track: Track = untracked) -> "tuple[FloorPlan, Written]":
     from floorplan.batch.finished import Tally, finishing
+    from floorplan.drawing.floors import Look
+    from floorplan.export.publishing import export_plan
 
     options = job.options
     if job.tour.is_dir():  # if not, that is the mistake to report
         check_writable(job.out)
     key = job_key(job)
+    removed: list[Path] = []
     plan = api.reconstruct(
         job.tour,
         camera_height=options.camera_height,
@@ -63,16 +94,18 @@ def run_job(job: Job, track: Track = untracked) -> "tuple[FloorPlan, Written]":
         weights=options.weights,
         device=options.device,
         track=track,
+        on_remove=removed.append,
     )
     with finishing(job.out, key, Tally.of(plan)) as files:
-        written = plan.export(job.out, options.formats, options.units, options.cameras)
+        look = Look(options.units, options.cameras)
+        written = export_plan(plan, job.out, options.formats, look, options.unwanted)
         files += written.files
-    return plan, written
+    return plan, replace(written, removed=removed + written.removed)
 
 
 def job_key(job: Job) -> str:
     """Changes with anything that the results depend on. Photographs go by their size and time."""
-    from floorplan.corrections.reading import corrections_file
+    from floorplan.corrections.finding import corrections_file
     from floorplan.fingerprints import code_digest, digest_of, files_digest
     from floorplan.models.files import SHIPPED, weight_files
     from floorplan.photos.finding import find_photos
@@ -81,7 +114,7 @@ def job_key(job: Job) -> str:
     marks = [(file, stat and (stat.st_size, stat.st_mtime_ns)) for file, stat in photos]
     read = [
         *weight_files(job.options.weights or SHIPPED),
-        *filter(None, [corrections_file(job.tour)]),
+        *filter(None, [corrections_file(job.tour, job.out)]),
     ]
     code = code_digest("*.py", "*/*.py", "report/*.[hjc]*")
     return digest_of(repr([marks, replace(job.options, weights=None)]), files_digest(read), code)

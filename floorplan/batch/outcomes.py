@@ -6,7 +6,7 @@ from typing import Literal
 
 from floorplan.batch.finished import Tally, finished
 from floorplan.batch.jobs import Job, job_key, run_job
-from floorplan.errors import FloorplanError
+from floorplan.errors import error_line
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,14 @@ class Outcome:
 def attempt(job: Job) -> Outcome:
     start = time.perf_counter()
     try:
-        if tally := finished(job.out, job_key(job)):
+        tally = finished(job.out, job_key(job))
+        if tally and not any((job.out / name).exists() for name in job.options.unwanted):
             return Outcome(job, "skipped", tally, remark="finished earlier")
         plan, written = run_job(job)
-    except (FloorplanError, OSError) as error:
-        return Outcome(job, "failed", remark=str(error))
     except Exception as error:
-        return Outcome(job, "failed", remark=f"A fault in floorplan: {error!r}")
-    kept = [f"Kept your {own.name}: see {ours.name}." for own, ours in written.kept.items()]
+        cause = error_line(error) or f"A fault in floorplan: {error!r}"
+        return Outcome(job, "failed", remark=cause)
+    remarks = [f"Kept your {own.name}: see {ours.name}." for own, ours in written.kept.items()]
+    remarks += [f"Removed {file}." for file in written.removed]
     seconds = time.perf_counter() - start
-    return Outcome(job, "done", Tally.of(plan), seconds, " ".join([*kept, *written.notes]))
+    return Outcome(job, "done", Tally.of(plan), seconds, " ".join([*remarks, *written.notes]))

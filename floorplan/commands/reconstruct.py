@@ -83,8 +83,8 @@ def layout(
     from floorplan.export.formats import PlanFiles
     from floorplan.export.overlay import overlay_jpeg
     from floorplan.export.plan_json import plan_json
+    from floorplan.layout_files import publish_layout
     from floorplan.photos.finding import OVERLAY_SUFFIX
-    from floorplan.results import publish
 
     with errors_as_one_line():
         out = out or panorama.parent / DEFAULT_FOLDER
@@ -95,7 +95,7 @@ def layout(
             f"{panorama.stem}.layout.json": plan_json(plan, found),
             f"{panorama.stem}{OVERLAY_SUFFIX}": overlay_jpeg(level.pixels, found),
         }
-        print_summary(plan, units, publish(out, contents))
+        print_summary(plan, units, publish_layout(out, contents, level.pixels))
 
 
 def _metres(typed: str | None) -> float | None:

@@ -10,7 +10,6 @@ from floorplan.plan import FloorPlan
 from floorplan.progress import Track
 from floorplan.tour import ObservedTour
 
-LEFT_OUT = "left out by the corrections"
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
 
 

@@ -59,7 +59,7 @@ def camera(placed: Camera) -> Area:
     pose = placed.floor_from_camera
     dot = shapely.Point(pose.position).buffer(CAMERA_RADIUS, quad_segs=4)
     point = shapely.Point(pose.apply(np.array([0, 1.9 * CAMERA_RADIUS])))
-    return Area(dot.union(point).convex_hull, CAMERA, WHITE, title=placed.file)
+    return Area(dot.union(point).convex_hull, CAMERA, WHITE)
 
 
 def dimension(ends: Floats, units: Units) -> Iterator[Mark]:

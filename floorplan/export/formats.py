@@ -1,19 +1,15 @@
 """Which files each format is. A format's library is imported only when it is asked for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from floorplan.choices import Format, formats_named
 from floorplan.drawing.floors import Look
 from floorplan.drawing.sheets import Sheet, draw_sheets, together
 from floorplan.export.plan_json import plan_json
 from floorplan.export.svg import SCALE_NOTE, sheet_svg
 from floorplan.export.table import rooms_csv
-from floorplan.fingerprints import digest_of
 from floorplan.plan import FloorPlan
-from floorplan.results import Written, publish
 from floorplan.text import counted
 
 if TYPE_CHECKING:
@@ -24,20 +20,13 @@ if TYPE_CHECKING:
 Files = dict[str, bytes]
 
 
-def export_plan(plan: FloorPlan, folder: Path, formats: Iterable[str], look: Look) -> Written:
-    """With a new plan.json, all that was drawn from another plan is stale."""
-    chosen, files = formats_named(formats), PlanFiles(plan, look)
-    contents = {name: data for kind in chosen for name, data in getattr(files, kind)().items()}
-    source = digest_of(files.document)
-    return publish(folder, contents, source, Format.JSON in chosen, list(files.notes))
-
-
 class PlanFiles:
     """A method for each `Format`. What several of them need is made once."""
 
     def __init__(self, plan: FloorPlan, look: Look) -> None:
         self.plan, self.look = plan, look
         self.notes: dict[str, None] = {}  # for the user, each once
+        self.photos: dict[str, str] = {}  # those whose pixels the files hold: names by digest
 
     def json(self) -> Files:
         return {"plan.json": self.document}
@@ -98,6 +87,7 @@ class PlanFiles:
     def scene(self) -> "Scene":
         from floorplan.export.mesh import plan_scene
 
+        self.photos = {d: file for d, file in self.plan.photos().items() if d in self.plan.pictures}
         cameras = (camera for floor in self.plan.floors for camera in floor.cameras)
         if missing := sum(self.plan.picture_of(camera) is None for camera in cameras):
             self.notes[

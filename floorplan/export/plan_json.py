@@ -14,6 +14,7 @@ from shapely import LineString, MultiPolygon, Polygon
 
 from floorplan.errors import FloorplanError
 from floorplan.export import schema
+from floorplan.fingerprints import digest_of
 from floorplan.geometry import Pose
 from floorplan.observations import ROOM_KINDS, Boundary, Role, RoomLayout
 from floorplan.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
@@ -35,6 +36,10 @@ def plan_json(plan: FloorPlan, layout: RoomLayout | None = None) -> bytes:
     return (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
 
 
+def plan_digest(plan: FloorPlan) -> str:
+    return digest_of(plan_json(plan))
+
+
 def read_plan(path: Path) -> FloorPlan:
     try:
         return _parsed(path.read_bytes())
@@ -42,6 +47,13 @@ def read_plan(path: Path) -> FloorPlan:
         raise FloorplanError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
         raise FloorplanError(f"Cannot use {path} as a plan: {error}.") from error
+
+
+def is_saved_at(plan: FloorPlan, path: Path) -> bool:
+    try:
+        return plan_json(read_plan(path)) == plan_json(plan)
+    except FloorplanError:
+        return False
 
 
 def as_stored(plan: FloorPlan) -> FloorPlan:

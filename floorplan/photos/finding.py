@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from floorplan.errors import FloorplanError
+from floorplan.ledger import is_ours
 
 # Pictures that hold something other than a stitched sphere, though they may be 2:1.
 UNSTITCHED = {".insp", ".dng", ".gpr", ".36p"}
@@ -16,36 +17,40 @@ SUFFIXES = UNSTITCHED | {
 }  # fmt: skip
 VIDEOS = {".mp4", ".mov", ".insv", ".lrv", ".360", ".avi", ".mkv", ".osv"}
 OVERLAY_SUFFIX = ".layout.jpg"
-OUR_PICTURES = re.compile(r"(plan(-\d+)?|model-texture-\d+|.+\.layout)(\.new\d*)?\.(png|jpe?g)")
+OVERLAY = re.compile(r".+\.layout(\.new\d*)?\.jpg")
 # What systems keep on a card or a share: deleted files and previews.
 SYSTEM_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir", "#recycle"}
 MAX_PICTURES, MAX_FILES = 5000, 100_000  # more is a whole disk, given by mistake
 
 
+class NoPhotographs(FloorplanError):
+    pass
+
+
 def find_photos(tour: Path) -> dict[str, Path]:
-    """The pictures in a folder and its subfolders, by their path within it. Hidden ones are not."""
+    """The pictures in a folder and its subfolders, by their path within it. Ours are not."""
     if not tour.exists():
         raise FloorplanError(f"There is no folder {tour}.")
     if not tour.is_dir():
         raise FloorplanError(f"{tour} is a file: give its folder, or use `layout` for one room.")
     photos, has_video = [], False
-    for count, path in enumerate(_files(tour), 1):
+    for count, path in enumerate(files_in(tour), 1):
         has_video |= path.suffix.lower() in VIDEOS
-        if path.suffix.lower() in SUFFIXES and not OUR_PICTURES.fullmatch(path.name):
+        if path.suffix.lower() in SUFFIXES and not is_ours(path):
             photos.append(path)
         if len(photos) > MAX_PICTURES or count > MAX_FILES:
             limit = f"{MAX_FILES:,} files" if count > MAX_FILES else f"{MAX_PICTURES:,} pictures"
             raise FloorplanError(f"{tour} holds more than {limit}: give the folder of one home.")
     if not photos:
         hint = " Videos are not read: take still panoramas." if has_video else ""
-        raise FloorplanError(
+        raise NoPhotographs(
             f"No photographs in {tour}: expected 360° pictures, such as JPEGs.{hint}"
         )
     return {path.relative_to(tour).as_posix(): path for path in sorted(photos)}
 
 
-def _files(tour: Path) -> Iterator[Path]:
-    """Linked folders are followed, each once."""
+def files_in(tour: Path) -> Iterator[Path]:
+    """With those in subfolders, but none that is hidden. Linked folders are followed, each once."""
 
     def refuse(error: OSError) -> None:
         raise FloorplanError(f"Cannot read {error.filename}: {error.strerror}.")
@@ -56,13 +61,13 @@ def _files(tour: Path) -> Iterator[Path]:
         for name in sorted(subfolders):
             real = Path(folder, name).resolve()
             is_above = real in tour.resolve().parents
-            if not (_is_hidden(name) or real in visited or is_above):
+            if not (is_hidden(name) or real in visited or is_above):
                 visited.add(real)
                 wanted.append(name)
         subfolders[:] = wanted
-        paths = (Path(folder, name) for name in names if not _is_hidden(name))
+        paths = (Path(folder, name) for name in names if not is_hidden(name))
         yield from (path for path in paths if path.is_file() or not path.exists())
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in {*SYSTEM_FOLDERS, "lost+found"}

@@ -12,9 +12,9 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from floorplan.errors import FloorplanError
+from floorplan.errors import FloorplanError, is_out_of_memory
 from floorplan.geometry import Floats, Pixels
-from floorplan.photos.finding import UNSTITCHED
+from floorplan.photos.finding import OVERLAY, UNSTITCHED
 from floorplan.photos.gpano import Crop, Tags
 
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "BMP")
@@ -53,6 +53,14 @@ def check_header(path: Path) -> None:
         pass
 
 
+def has_panorama_header(path: Path) -> bool:
+    try:
+        check_header(path)
+    except UnusablePhoto:
+        return False
+    return True
+
+
 def load_panorama(path: Path) -> Panorama:
     with _opened(path) as (image, tags, crop):
         width, height = (side * LEAST_DRAFT // max(image.size) for side in image.size)
@@ -68,10 +76,14 @@ def load_panorama(path: Path) -> Panorama:
 def _opened(path: Path) -> Iterator[tuple[Image.Image, Tags, Crop | None]]:
     if path.suffix.lower() in UNSTITCHED:
         raise UnusablePhoto(NOT_STITCHED)
+    if OVERLAY.fullmatch(path.name):
+        raise UnusablePhoto("named as a picture from `layout`: rename it if it is a photograph")
     try:
         if not path.stat().st_size:
             raise UnusablePhoto("an empty file")
         with Image.open(path, formats=FORMATS) as image:
+            if image.info.get("Software") == "floorplan":
+                raise UnusablePhoto("a drawing by floorplan")
             tags = Tags(image.info.get("xmp") or b"")
             yield image, tags, _crop(image, tags)
     except Image.DecompressionBombError as error:
@@ -79,6 +91,8 @@ def _opened(path: Path) -> Iterator[tuple[Image.Image, Tags, Crop | None]]:
     except UnidentifiedImageError as error:
         raise UnusablePhoto("not a readable picture: damaged, or of another kind") from error
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        if is_out_of_memory(error):  # no fault of the picture's
+            raise MemoryError from error
         raise UnusablePhoto(getattr(error, "strerror", None) or "damaged or cut off") from error
 
 

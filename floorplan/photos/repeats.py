@@ -19,14 +19,40 @@ LEVELS, SLACK = 24, 4  # of a curve, and the grey levels by which the best pictu
 
 def repeats(thumbnails: Sequence[Pixels]) -> dict[int, int]:
     """Each repeat, with the earlier picture that it repeats. Put the best pictures first."""
-    bands = [each[len(each) // 5 : -len(each) // 5].astype(np.float32) for each in thumbnails]
-    details = np.array([_detail(band.mean(2)).ravel() for band in bands], np.float32)
+    bands = list(map(_band, thumbnails))
     found: dict[int, int] = {}
-    for later, earlier in np.argwhere(np.tril(details @ details.T > ALIKE, -1)).tolist():
+    for later, earlier in _alike_pairs(bands):
         is_free = later not in found and earlier not in found
         if is_free and _change(bands[earlier], bands[later]) < MAX_CHANGE:
             found[later] = earlier
     return found
+
+
+def view_labels(thumbnails: Sequence[Pixels]) -> list[int]:
+    """A label for each picture. Repeats share one, also those linked only through a third."""
+    bands, labels = list(map(_band, thumbnails)), np.arange(len(thumbnails))
+    for a, b in _alike_pairs(bands):
+        if min(_change(bands[a], bands[b]), _change(bands[b], bands[a])) < MAX_CHANGE:
+            labels[labels == labels[a]] = labels[b]
+    return list(map(int, labels))
+
+
+def correlation(one: Pixels, other: Pixels) -> float:
+    """Of two thumbnails' detail."""
+    return float(np.vdot(*(_detail(_band(each).mean(2)) for each in (one, other))))
+
+
+def _band(thumbnail: Pixels) -> Floats:
+    """Without the poles, which may be patched."""
+    return thumbnail[len(thumbnail) // 5 : -len(thumbnail) // 5].astype(np.float32)
+
+
+def _alike_pairs(bands: Sequence[Floats]) -> list[list[int]]:
+    """Each as the later index and the earlier."""
+    if not bands:
+        return []
+    details = np.array([_detail(band.mean(2)).ravel() for band in bands], np.float32)
+    return list(np.argwhere(np.tril(details @ details.T > ALIKE, -1)).tolist())
 
 
 def _detail(grey: Floats) -> Floats:

@@ -64,4 +64,4 @@ def _is_two_circles(grey: Floats) -> bool:
 def _unseen_share(small: Floats) -> float:
     """Of the columns: those that are black all the way down, in a picture that is not dark."""
     brightest = small[len(small) // 8 : -len(small) // 8].max(0)
-    return float(np.mean(brightest < min(FLAT, np.median(brightest) / 20)))
+    return float(np.mean(brightest < min(FLAT, float(np.median(brightest)) / 20)))
