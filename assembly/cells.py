@@ -88,7 +88,7 @@ def _outline_costs(sides: Floats, faces: Sequence[Face]) -> Floats:
     lengths = length_of(vectors)
     inward = -right_of(vectors) / lengths[:, None]
     rates = np.full(len(sides), UNSEEN_COST)
-    tree = shapely.STRtree(shapely.points(middles))
+    tree = shapely.STRtree(np.asarray(shapely.points(middles)))
     for face in faces:
         front, back = face.line(EXTENSION), face.line().offset_curve(-MIN_THICKNESS)
         for line, normal, rate in (front, face.normal, SEEN_COST), (back, -face.normal, BACK_COST):
@@ -109,4 +109,5 @@ def _minimum_cut(gains: Floats, inside: Ints, outside: Ints, costs: Floats) -> I
     ends = (tails.astype(np.int32), heads.astype(np.int32))
     graph = sparse.csr_array((capacities, ends), shape=(source + 1, source + 1))
     residual = graph - maximum_flow(graph, source, sink).flow
-    return breadth_first_order(residual > 0, source, return_predecessors=False)[1:]
+    unsaturated = (residual > 0).astype(np.int8)
+    return breadth_first_order(unsaturated, source, return_predecessors=False)[1:]

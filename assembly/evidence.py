@@ -62,7 +62,7 @@ class Placing:
             return math.inf
         return min(pair.vagueness for pair in self.agreeing) / len(self.agreeing) ** 0.25
 
-    def differs_from(self, other: "Placing") -> bool:
+    def differs_from(self, other: Placing) -> bool:
         """Whether these are two placings, and not two measurements of one."""
         gaps = length_of(self.poses[self.second, :2] - other.poses[self.second, :2])
         turn = wrap(self.poses[self.second[0], 2] - other.poses[self.second[0], 2])
@@ -94,7 +94,7 @@ class Evidence:
     @classmethod
     def of(
         cls, layouts: Sequence[RoomLayout], matches: Iterable[PairMatch], overlap: Floats
-    ) -> "Evidence":
+    ) -> Evidence:
         evidence = cls(layouts, [], overlap)
         for match in matches:
             if pair := solve_pair(match, evidence.axes[match.a] - evidence.axes[match.b]):

@@ -34,7 +34,7 @@ class Face:
     segments: tuple[Segment, ...]
 
     @classmethod
-    def fitted(cls, segments: tuple[Segment, ...]) -> "Face":
+    def fitted(cls, segments: tuple[Segment, ...]) -> Face:
         weights = np.array([segment.weight for segment in segments])
         bearing = segments[0].bearing
         if _is_slanted(bearing):
@@ -76,7 +76,7 @@ class Face:
     def is_slanted(self) -> bool:
         return _is_slanted(self.bearing)
 
-    def opposes(self, other: "Face") -> bool:
+    def opposes(self, other: Face) -> bool:
         """Whether it looks exactly the other way."""
         return abs(math.remainder(self.bearing - other.bearing - math.pi, math.tau)) < 1e-9
 
@@ -88,7 +88,7 @@ class Face:
         low, high = sorted(ends @ self.along)
         return float((self.spans[:, 1].clip(max=high) - self.spans[:, 0].clip(min=low)).max())
 
-    def beside(self, other: "Face") -> float:
+    def beside(self, other: Face) -> float:
         """The most that one of its segments runs beside one of the other's."""
         return max(self.overlap(segment.ends) for segment in other.segments)
 

@@ -62,7 +62,7 @@ class Piece:
     def holds(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.rooms, points[:, 0], points[:, 1])
 
-    def overlap(self, other: "Piece", own_from_other: Pose) -> float:
+    def overlap(self, other: Piece, own_from_other: Pose) -> float:
         """The area that the two would share."""
         moved = shapely.transform(other.core, lambda xy: own_from_other.apply(xy).astype(float))
         return shapely.intersection(self.core, moved).area
@@ -96,7 +96,7 @@ def measure_fit(first: Piece, second: Piece, first_from_second: Pose) -> Fit:
     return Fit(
         frozenset(door for both in met for door in both),
         min((abs(np.log(one.width / other.width)) for one, other in met), default=0.0),
-        windows,
+        int(windows),
         *_coincidences(first.sides, sides, [door for door, _ in met]),
         sum(_refuted(*view) for view in views),
     )

@@ -21,7 +21,7 @@ class Group:
     @classmethod
     def squared(
         cls, poses: Floats, axes: Floats, links: list[PairPose], confidence: Mapping[int, float]
-    ) -> "Group":
+    ) -> Group:
         """The cameras that `confidence` names, about the first of them."""
         cameras = sorted(confidence)
         axis = main_axis(axes[cameras] + poses[cameras, 2], np.ones(len(cameras)))

@@ -30,7 +30,7 @@ def door_tops(pixels: Pixels, layout: RoomLayout) -> tuple[float, ...]:
         if len(columns) >= MIN_COLUMNS:
             edges = _edges(pixels, columns, depth, heights)
             # By hand: importing scipy.signal would slow every start.
-            inner, least = edges[1:-1], max(MIN_EDGE, MIN_SHARE * edges.max())
+            inner, least = edges[1:-1], max(MIN_EDGE, MIN_SHARE * float(edges.max()))
             peaks = heights[1:-1][(inner > edges[:-2]) & (inner > edges[2:]) & (inner >= least)]
             found = peaks[peaks < BELOW_CEILING * layout.ceiling]
             tops += found[-1:].tolist()

@@ -99,8 +99,8 @@ def solve_pair(match: PairMatch, square: float | None) -> PairPose | None:
         upright = a_from_b.heading - skew
         a_from_b, information, misfit = _polish(in_a, in_b, weight, a_from_b, direct, upright)
 
-    inliers = weight[misfit < INLIER_MISFIT].sum()
-    agreement = inliers / weight.sum()
+    inliers = float(weight[misfit < INLIER_MISFIT].sum())
+    agreement = inliers / float(weight.sum())
     shift, turn = _gap(a_from_b, direct)
     disagreement = turn / 0.2 + shift / (0.3 + 0.2 * math.hypot(a_from_b.x, a_from_b.y))
     score = min(match.overlap + 1, MAX_ODDS) * agreement * math.sqrt(min(1, inliers / FULL_SUPPORT))

@@ -167,7 +167,7 @@ class _Solver:
         for branch in sorted(map(sorted, branches)):
             yield self.evidence.weigh(sorted(group.difference(branch)), branch, self.poses)
 
-    def _links(self, cameras: list[int]) -> "nx.Graph[int]":
+    def _links(self, cameras: list[int]) -> nx.Graph[int]:
         links: nx.Graph[int] = nx.empty_graph(cameras)
         agreeing = self.evidence.agreeing(cameras, cameras, self.poses)
         links.add_edges_from((pair.a, pair.b) for pair in agreeing)

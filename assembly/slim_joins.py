@@ -52,7 +52,7 @@ class Option:
         row, column = divmod(int(gaps.argmin()), len(second))
         return first[row], second[column]
 
-    def rivals(self, other: "Option") -> bool:
+    def rivals(self, other: Option) -> bool:
         """Whether only one of the two can be right."""
         if self.groups == other.groups:
             return self.placing.differs_from(other.placing)

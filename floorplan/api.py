@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
 MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
 
-_last: "Predictor | None" = None
+_last: Predictor | None = None
 
 
 def reconstruct(
@@ -30,7 +30,7 @@ def reconstruct(
     device: Device | str = Device.AUTO,
     track: Track = untracked,
     on_remove: Callable[[Path], object] = lambda path: None,
-) -> "FloorPlan":
+) -> FloorPlan:
     """The plan of a folder of panoramas, mended by its corrections.txt.
 
     `camera_height` is in metres; without it the scale is estimated. `cache` is a folder in which
@@ -52,7 +52,7 @@ def reconstruct(
 
 def single_room(
     panorama: Path, camera_height: float | None, weights: Path | None, device: Device
-) -> "tuple[FloorPlan, RoomLayout, Level]":
+) -> tuple[FloorPlan, RoomLayout, Level]:
     """The plan of one panorama's room, the layout that it was drawn from, and the level picture."""
     import numpy as np
 
@@ -85,7 +85,7 @@ def check_height(metres: float | None) -> None:
         )
 
 
-def _predictor(weights: str | Path | None, device: str) -> "Predictor":
+def _predictor(weights: str | Path | None, device: str) -> Predictor:
     """The last one again, if the weights are still the same."""
     from floorplan.models.inference import Predictor
 

@@ -102,13 +102,13 @@ class Pose:
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         return points @ np.array([[cos, -sin], [sin, cos]]) + self.position
 
-    def inverse(self) -> "Pose":
+    def inverse(self) -> Pose:
         return Pose(heading=-self.heading) @ Pose(-self.x, -self.y)
 
-    def scaled(self, factor: float) -> "Pose":
+    def scaled(self, factor: float) -> Pose:
         return Pose(self.x * factor, self.y * factor, self.heading)
 
-    def __matmul__(self, other: "Pose") -> "Pose":
+    def __matmul__(self, other: Pose) -> Pose:
         cos, sin = math.cos(self.heading), math.sin(self.heading)
         return Pose(
             self.x + cos * other.x + sin * other.y,

@@ -46,7 +46,7 @@ class Boundary:
         """[columns, 2], in the camera's frame."""
         return self.depth[:, None] * direction(column_bearings(len(self.depth)))
 
-    def scaled(self, factor: float) -> "Boundary":
+    def scaled(self, factor: float) -> Boundary:
         return Boundary(self.depth * factor, self.spread)
 
 

@@ -70,5 +70,5 @@ def unzipped(file: Path) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(file) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
-    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error:
         return {}

@@ -56,7 +56,7 @@ def draw_plan(
         raise NothingUsable(tour.unplaced)
     orders = orders or Orders(floors_by_folder(tour.files))
     heights = relative_heights(tour.layouts, tour.matches)
-    layouts = list(map(rescaled_layout, tour.layouts, heights))
+    layouts = list(map(rescaled_layout, tour.layouts, heights, strict=True))
     matches = (rescaled_match(match, heights) for match in tour.matches)
     scale = Scale(camera_height, "given") if camera_height else estimate_scale(layouts)
     unit = scale.camera_height

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TypeVar, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 import shapely
@@ -22,8 +22,6 @@ UNNAMED = "Room"
 LEFT_OUT = "left out by the corrections"  # how an `Unplaced.reason` of that kind begins
 SLANTED = 0.85  # of its upright bounding box; a room with a smaller one is measured along that
 TOUCHING = 0.004  # rooms nearer than this have no wall between them
-
-Shape = TypeVar("Shape", bound=Geometry)
 
 
 @dataclass(frozen=True)
@@ -126,10 +124,10 @@ class Floor:
         """The walls, less their doors and windows."""
         return self.walls.difference(cutter(self.doors + self.windows))
 
-    def moved(self, new_from_old: Pose, factor: float = 1.0) -> "Floor":
+    def moved(self, new_from_old: Pose, factor: float = 1.0) -> Floor:
         """Enlarged by `factor`, and then in another frame."""
 
-        def shape(old: Shape) -> Shape:
+        def shape[Shape: Geometry](old: Shape) -> Shape:
             return shapely.transform(
                 old, lambda points: new_from_old.apply(points * factor).astype(float)
             )
@@ -203,7 +201,7 @@ class FloorPlan:
         return self.pictures.get(camera.digest or "")
 
     @staticmethod
-    def load(path: str | Path) -> "FloorPlan":
+    def load(path: str | Path) -> FloorPlan:
         """A plan.json, with the pictures that `reconstruct` keeps in its folder."""
         from floorplan.archive import KeptPictures
         from floorplan.export.plan_json import read_plan
@@ -227,7 +225,7 @@ class FloorPlan:
         formats: Iterable[Format | str] = DEFAULT_FORMATS,
         units: Units | str = Units.METRIC,
         cameras: bool = False,
-    ) -> "Written":
+    ) -> Written:
         """Writes each format's files. A file that is not ours, or was edited, is kept."""
         from floorplan.drawing.floors import Look
         from floorplan.export.publishing import export_plan

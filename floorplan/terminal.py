@@ -47,7 +47,7 @@ def progress_bars(shown: bool = True) -> Iterator[Track]:
         yield track
 
 
-def print_summary(plan: "FloorPlan", units: Units, written: "Written") -> None:
+def print_summary(plan: FloorPlan, units: Units, written: Written) -> None:
     for floor in plan.floors:
         contents = f"{counted(len(floor.rooms), 'room')}, {units.area(floor.area)}"
         if floor.joined:
@@ -69,7 +69,7 @@ def print_summary(plan: "FloorPlan", units: Units, written: "Written") -> None:
     print_written(written)
 
 
-def print_written(written: "Written") -> None:
+def print_written(written: Written) -> None:
     for file in written.files:
         say("Wrote", str(file), "green")
     for file in written.removed:

@@ -23,7 +23,7 @@ class ObservedTour:
     digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
 
-    def only(self, files: Collection[str]) -> "ObservedTour":
+    def only(self, files: Collection[str]) -> ObservedTour:
         """As if just these had been photographed."""
         kept = [camera for camera, file in enumerate(self.files) if file in files]
         new = {camera: number for number, camera in enumerate(kept)}

@@ -67,7 +67,7 @@ class CpuEngine:
         rows = np.r_[:count, PAIR_BATCH : PAIR_BATCH + count]
         return {name: values[rows] for name, values in found.items()}
 
-    def _loaded(self, compiled: bytes) -> "_Requests":
+    def _loaded(self, compiled: bytes) -> _Requests:
         return _Requests(self.core.import_model(io.BytesIO(compiled), "CPU", self.settings))
 
     def _made(self, weights: Path, file: Path) -> tuple[str, dict[str, bytes]]:

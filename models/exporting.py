@@ -19,7 +19,8 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     models = {}
     models["see"], found = _converted(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
     if networks.pairs:
-        models["pair"], _ = _converted(Pairing(networks), found["tokens"].repeat(2 * pair_batch, 1, 1))
+        tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
+        models["pair"], _ = _converted(Pairing(networks), tokens)
     return networks.config.backbone, models
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import batched, combinations
 from pathlib import Path
 from threading import Lock
 
@@ -18,7 +18,7 @@ from floorplan.models.engines import Arrays, Engine, start_engine
 from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.projection import EQUIRECTANGULAR, RING_RANGES, SQUEEZED
 from floorplan.observations import Boundary, Correspondence, FloorMarks, PairMatch, RoomLayout
-from floorplan.threads import batched, in_threads
+from floorplan.threads import in_threads
 
 USUAL_SPREAD = 0.03  # of a depth, from a network that does not say
 
@@ -99,7 +99,7 @@ class Predictor:
         engine = self.engine
         held = engine.hold(np.stack([encoded.tokens for encoded in tour]))
 
-        def matched(batch: list[tuple[int, int]]) -> list[PairMatch]:
+        def matched(batch: Sequence[tuple[int, int]]) -> list[PairMatch]:
             owners = [pair[side] for side in (0, 1) for pair in batch]
             found = engine.pair(held, owners)
             sides = [_side(found, row, tour[owner]) for row, owner in enumerate(owners)]
@@ -108,7 +108,7 @@ class Predictor:
                 for row, (a, b) in enumerate(batch)
             ]
 
-        for matches in in_threads(matched, batched(pairs, engine.pair_batch)):
+        for matches in in_threads(matched, batched(pairs, engine.pair_batch, strict=False)):
             yield from matches
 
 

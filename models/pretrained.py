@@ -1,7 +1,5 @@
 """Where training starts afresh: a published encoder, under new heads."""
 
-from typing import TypeVar
-
 import torch
 import torch.nn.functional as F
 from safetensors.torch import load_file
@@ -23,11 +21,9 @@ DINOV2_PARTS = {
     "fc2": "mlp.fc2",
 }
 
-Module = TypeVar("Module", bound=nn.Module)
-
 
 @torch.no_grad()
-def initialised(module: Module) -> Module:
+def initialised[Module: nn.Module](module: Module) -> Module:
     """A new module, with each residual step made small, so that deep stacks learn at once."""
     for layer in module.modules():
         if isinstance(layer, Attention | FeedForward):

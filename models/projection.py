@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -11,8 +11,6 @@ from floorplan.geometry import Floats, Pixels, bearing_of, column_bearings, dire
 
 if TYPE_CHECKING:
     from torch import Tensor
-
-Rows = TypeVar("Rows", "Tensor", Floats)
 
 
 @dataclass(frozen=True)
@@ -25,11 +23,11 @@ class Projection:
     cubic: float
     source_rows: int  # of the picture that is resampled: about as dense as the densest rows
 
-    def dip(self, row: Rows) -> Rows:
+    def dip[Rows: (Tensor, Floats)](self, row: Rows) -> Rows:
         """Radians below the horizon."""
         return (self.linear * row + self.cubic * row**3) * (math.pi / 180)
 
-    def row_of(self, dip: Rows) -> Rows:
+    def row_of[Rows: (Tensor, Floats)](self, dip: Rows) -> Rows:
         """The inverse of `dip`, by Newton's method."""
         row = dip / math.radians(self.linear + self.cubic / 2)
         for _ in range(4):

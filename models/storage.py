@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -26,8 +26,6 @@ MIN_QUANTISED = 30_000  # elements; smaller matrices save little and are hurt mo
 # How the names of tensors begin. The door classifier and the networks share the encoder's.
 NETWORKS, DOORS, TRAINING = ("features.", "layout.", "pairs."), "doors.", "training."
 USES = "layout.uses_head.weight"  # which weights may lack
-
-Model = TypeVar("Model", Networks, DoorClassifier)
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,9 @@ def read_file(file: Path, skipped: tuple[str, ...] = ()) -> Stored:
         raise FloorplanError(f"The weights in {file} are not floorplan's.") from error
 
 
-def _load(kind: Callable[[NetworkConfig], Model], path: Path, skipped: tuple[str, ...]) -> Model:
+def _load[Model: (Networks, DoorClassifier)](
+    kind: Callable[[NetworkConfig], Model], path: Path, skipped: tuple[str, ...]
+) -> Model:
     parts = [read_file(file, skipped) for file in weight_files(path)]
     config = parts[0].config
     stored = {name: tensor for part in parts for name, tensor in part.tensors.items()}

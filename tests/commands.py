@@ -39,7 +39,7 @@ def tour_of(folder, *names):
 
 
 def needs(found, what):
-    """Without a program that is not Python's, a test is skipped, but never in CI."""
+    """Without an extra or another program, a test is skipped, but never in CI."""
     if not found:
         (pytest.fail if os.environ.get("FLOORPLAN_SKIP_NOTHING") else pytest.skip)(f"needs {what}")
     return found

@@ -5,12 +5,13 @@ import signal
 import socket
 import subprocess
 import time
+from importlib.util import find_spec
 
 import psutil
 
 from floorplan import api
 from floorplan.models import inference
-from tests.commands import CLI, PANOS, run, succeed, tour_of
+from tests.commands import CLI, PANOS, needs, run, succeed, tour_of
 
 FILES = ["model.glb", "plan.json", "plan.svg", "report.html"]
 
@@ -59,6 +60,7 @@ def test_a_fault_of_ours_stops_no_other_tour(tmp_path, monkeypatch):
 
 
 def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
+    needs(find_spec("ray"), "the extra ray")
     names = sorted(path.name for path in PANOS.glob("*.jpg"))
     tours = [tour_of(tmp_path / str(k), *names[k : k + 4]) for k in range(4)]
     succeed("reconstruct", tours[0], "-o", tmp_path / "alone")
@@ -85,6 +87,7 @@ def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
 
 
 def test_a_cluster_that_does_not_answer_is_reported_at_once(tmp_path):
+    needs(find_spec("ray"), "the extra ray")
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         for address in f"127.0.0.1:{closed.getsockname()[1]}", "cluster":

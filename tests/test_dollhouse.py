@@ -13,7 +13,7 @@ from shapely import box
 
 from floorplan.dollhouse.stacking import stands
 from floorplan.geometry import Pose
-from tests.commands import needs
+from tests.commands import ROOT, needs
 from tests.homes import BEDROOM, CAMERAS, CEILING, LIVING, assert_close, iou
 from tests.plans import home, photograph, plan_of, scene_of
 
@@ -118,8 +118,7 @@ def test_floors_are_stacked_by_their_walls_and_stairs():
 
 def test_the_khronos_validator_passes_it(reconstructed):
     node = needs(shutil.which("node"), "Node.js")
-    found = subprocess.run([node, "-e", 'require("gltf-validator")'], capture_output=True)
-    needs(found.returncode == 0, "npm's gltf-validator on NODE_PATH")
+    needs((ROOT / "tests/node_modules/gltf-validator").is_dir(), "npm install --prefix tests")
     model = reconstructed / "floorplan" / "model.glb"
-    issues = json.loads(subprocess.check_output([node, "-e", VALIDATE, model]))
+    issues = json.loads(subprocess.check_output([node, "-e", VALIDATE, model], cwd=ROOT / "tests"))
     assert (issues["numErrors"], issues["numWarnings"]) == (0, 0), issues["messages"]

@@ -69,7 +69,7 @@ def test_noise_leaves_the_rooms_whole_and_apart(seed):
 
 def test_a_wall_seen_from_one_side_still_parts_two_rooms():
     rooms, cameras = [box(20, 20, 24, 23), box(23.9, 20, 27, 23)], [Pose(23, 21), Pose(26, 22)]
-    sure, vague = map(layout_at, cameras, rooms)
+    sure, vague = map(layout_at, cameras, rooms, strict=True)
     vague = replace(vague, room=replace(vague.room, spread=np.full(256, 0.1)))
     first, second = fused(cameras, [sure, vague]).rooms
     assert iou(first.outline, rooms[0]) > 0.98
@@ -156,7 +156,7 @@ def test_a_door_is_carried_on_to_a_near_wall_or_else_dropped():
 
 def test_faces_that_cross_are_one_wall():
     rooms, cameras = [box(20, 20, 24.3, 23), box(24, 20, 25, 23)], [Pose(21, 21), Pose(24.7, 22)]
-    vague, sure = map(layout_at, cameras, rooms)
+    vague, sure = map(layout_at, cameras, rooms, strict=True)
     vague = replace(vague, room=replace(vague.room, spread=np.full(256, 0.04)))
     _, closet = fused(cameras, [vague, sure]).rooms
     assert iou(closet.outline, rooms[1]) > 0.9

@@ -105,7 +105,7 @@ def test_confidence_falls_along_a_chain_of_weak_joins():
 def test_a_walls_two_faces_are_not_an_overlap():
     cameras = [Pose(21, 21), Pose(23, 21)]
     rooms = [box(20, 20, 22, 22), box(22.1, 20, 24, 22)]
-    space = FreeSpace(list(map(layout_at, cameras, rooms)))
+    space = FreeSpace(list(map(layout_at, cameras, rooms, strict=True)))
     poses = np.array([pose.scaled(1 / HEIGHT).vector for pose in cameras])
     assert space.compare([0], [1], poses).shared.item() < 0.02
 

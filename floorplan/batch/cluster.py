@@ -12,6 +12,7 @@ from floorplan.batch.jobs import Job
 from floorplan.batch.outcomes import Outcome, attempt
 from floorplan.choices import Device
 from floorplan.errors import FloorplanError
+from floorplan.extras import require_extra
 from floorplan.threads import cores
 
 LOCAL = "auto"
@@ -47,10 +48,9 @@ def _connected(address: str) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address == LOCAL:  # Ray runs any code that it is sent, so it listens to this machine alone
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
-    try:
-        import ray
-    except ImportError:
-        raise FloorplanError('--ray needs Ray: install it with pip install "ray>=2.50".') from None
+    require_extra("ray", "--ray")
+    import ray
+
     settings: dict[str, Any] = {"address": address}
     if address == LOCAL:
         settings = {

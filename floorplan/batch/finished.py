@@ -28,7 +28,7 @@ class Tally:
     pictures: int
 
     @classmethod
-    def of(cls, plan: "FloorPlan") -> "Tally":
+    def of(cls, plan: FloorPlan) -> Tally:
         return cls(
             floors=sum(floor.joined for floor in plan.floors),
             rooms=sum(len(floor.rooms) for floor in plan.floors),

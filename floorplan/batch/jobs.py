@@ -77,7 +77,7 @@ def _is_results(folder: Path, out: Path | None) -> bool:
         return False  # its job reports that
 
 
-def run_job(job: Job, track: Track = untracked) -> "tuple[FloorPlan, Written]":
+def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
     from floorplan.batch.finished import Tally, finishing
     from floorplan.drawing.floors import Look
     from floorplan.export.publishing import export_plan

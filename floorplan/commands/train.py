@@ -121,7 +121,7 @@ def _train(
             say("Wrote", str(path), "green")
 
 
-def _show(statuses: Iterator["Status"]) -> None:
+def _show(statuses: Iterator[Status]) -> None:
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
     hidden = not console.is_terminal

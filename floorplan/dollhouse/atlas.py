@@ -37,7 +37,7 @@ class Atlas:
     cells: tuple[int, int]  # across and down
 
     @classmethod
-    def of(cls, meshes: Sequence[Trimesh], indoors: Geometry) -> "Atlas":
+    def of(cls, meshes: Sequence[Trimesh], indoors: Geometry) -> Atlas:
         """`indoors` is the floor of the rooms."""
         triangles = np.concatenate([mesh.triangles for mesh in meshes])
         firsts = np.cumsum([0, *(len(mesh.faces) for mesh in meshes)])

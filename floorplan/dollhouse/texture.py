@@ -43,7 +43,7 @@ class _Cells:
     at: Ints  # [n, 2], across and down the atlas
 
     @classmethod
-    def of(cls, atlas: Atlas) -> "_Cells":
+    def of(cls, atlas: Atlas) -> _Cells:
         parts = []
         for number, (chart, corner) in enumerate(zip(atlas.charts, atlas.corners, strict=True)):
             at = np.indices(chart.cells if chart.is_seen else (0, 0)).reshape(2, -1).T

@@ -54,14 +54,14 @@ Mark = Area | Line | Text
 class Group:
     id: str
     title: str
-    parts: Sequence["Mark | Group"]
+    parts: Sequence[Mark | Group]
     is_layer: bool = False
     visible: bool = True
     shift: tuple[float, float] = (0.0, 0.0)
 
     def walk(
-        self, shift: ArrayLike = (0, 0), layer: "Group | None" = None
-    ) -> Iterator[tuple[Mark, Floats, "Group"]]:
+        self, shift: ArrayLike = (0, 0), layer: Group | None = None
+    ) -> Iterator[tuple[Mark, Floats, Group]]:
         """Every mark in order, with how far it is shifted [2] and its innermost layer."""
         moved, layer = np.add(shift, self.shift), self if self.is_layer or not layer else layer
         for part in self.parts:

@@ -30,7 +30,7 @@ class Sheet:
         left, bottom, right, top = self.bounds
         return right - left, top - bottom
 
-    def stating(self, scale: str) -> "Sheet":
+    def stating(self, scale: str) -> Sheet:
         """With a last line, for which it has room: its scale on paper."""
         at = np.add(self.bounds[:2], MARGIN)
         note = Group(f"{self.group.id}-scale", "Notes", [_note(scale, *at)], is_layer=True)

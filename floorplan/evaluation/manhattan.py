@@ -49,7 +49,7 @@ def _lines(walls: Floats, pieces: Floats, across: int) -> list[float]:
     lines: list[float] = []
     for guess in [*walls[longest_first, :, across].mean(1), at.min(), at.max()]:
         near = at[abs(at - guess) < SAME_WALL * size / 2]
-        line = float(np.median(near)) if len(near) else guess
+        line = float(np.median(near) if len(near) else guess)
         if all(abs(line - other) > SAME_WALL * size for other in lines):
             lines.append(line)
     return sorted(lines)

@@ -22,7 +22,7 @@ class PoseError:
     distance: float  # between their ends
 
     @classmethod
-    def between(cls, found: Pose, truth: Pose) -> "PoseError":
+    def between(cls, found: Pose, truth: Pose) -> PoseError:
         direction = bearing_of(found.position) - bearing_of(truth.position)
         return cls(
             abs(math.degrees(wrap(found.heading - truth.heading))),

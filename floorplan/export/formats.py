@@ -78,13 +78,13 @@ class PlanFiles:
         return draw_sheets(self.plan, self.look)
 
     @cached_property
-    def stands(self) -> "list[Stand]":
+    def stands(self) -> list[Stand]:
         from floorplan.dollhouse.stacking import stands
 
         return stands(self.plan.floors)
 
     @cached_property
-    def scene(self) -> "Scene":
+    def scene(self) -> Scene:
         from floorplan.export.mesh import plan_scene
 
         self.photos = {d: file for d, file in self.plan.photos().items() if d in self.plan.pictures}

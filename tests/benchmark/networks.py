@@ -2,10 +2,11 @@
 
 import sys
 import time
+from itertools import batched
 from statistics import median
 
 from floorplan.models.inference import Predictor
-from floorplan.threads import batched, in_threads
+from floorplan.threads import in_threads
 from tests.pictures import pixels_of
 
 
@@ -24,7 +25,7 @@ def main(device):
     one = seconds(lambda: alone.encode(pictures[:1]), 9)
 
     def layouts():
-        batches = in_threads(many.encode, batched(pictures, many.batch))
+        batches = in_threads(many.encode, batched(pictures, many.batch, strict=False))
         return [encoded for batch in batches for encoded in batch]
 
     tour = layouts()
