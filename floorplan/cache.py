@@ -12,7 +12,12 @@ from floorplan.fingerprints import code_digest, digest_of
 from floorplan.observations import Correspondence
 from floorplan.sights import Sight
 
-SOURCES = ("*.py", "photos/*.py", "models/*.py", "assembly/li*.py")  # that the results depend on
+# All the code that the results depend on.
+SOURCES = (
+    "floorplan.photos", "floorplan.models", "floorplan.assembly.likeness",
+    "floorplan.assembly.lintels", "floorplan.sights", "floorplan.selection", "floorplan.observing",
+    "floorplan.cache", "floorplan.geometry", "floorplan.observations", "floorplan.tour",
+)  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,10 +3,11 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 LENGTH = 20  # hexadecimal digits
-PACKAGE = Path(__file__).parent
+SOURCE_SUFFIXES = (".py", ".js", ".css", ".html")
 
 
 def digest_of(*parts: bytes | str) -> str:
@@ -25,6 +26,17 @@ def files_digest(paths: Iterable[Path]) -> str:
 
 
 @cache
-def code_digest(*patterns: str) -> str:
-    """Of our own source files, so that no version takes up another's results."""
-    return files_digest(path for pattern in patterns for path in sorted(PACKAGE.glob(pattern)))
+def code_digest(*modules: str) -> str:
+    """Of these modules' and packages' source, so that no version reuses another's results."""
+    return files_digest(path for module in modules for path in source_files(module))
+
+
+def source_files(module: str) -> list[Path]:
+    """Found as Python would import it, so a name that a move has outdated is an error."""
+    spec = find_spec(module)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(module)
+    if spec.submodule_search_locations is None:
+        return [Path(spec.origin)]
+    files = Path(spec.origin).parent.rglob("*", recurse_symlinks=True)
+    return sorted(file for file in files if file.suffix in SOURCE_SUFFIXES)

@@ -45,7 +45,7 @@ class CpuEngine:
             "ENABLE_CPU_PINNING": False,
         }
         machine = self.core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, openvino.__version__
-        sources = files_digest(weight_files(weights)), code_digest("models/*.py")
+        sources = files_digest(weight_files(weights)), code_digest("floorplan.models")
         file = user_cache() / "networks" / f"{digest_of(*sources, repr(machine))}.zip"
         with _one_at_a_time(file.parent):
             self.backbone, models = _stored(file) or self._made(weights, file)

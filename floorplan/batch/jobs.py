@@ -116,5 +116,5 @@ def job_key(job: Job) -> str:
         *weight_files(job.options.weights or SHIPPED),
         *filter(None, [corrections_file(job.tour, job.out)]),
     ]
-    code = code_digest("*.py", "*/*.py", "report/*.[hjc]*")
+    code = code_digest("floorplan")
     return digest_of(repr([marks, replace(job.options, weights=None)]), files_digest(read), code)
