@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from floorplan.geometry import Floats, bearing_of, length_of, wrap
-from floorplan.observations import Boundary
+from floorplan.core.geometry import Floats, bearing_of, length_of, wrap
+from floorplan.core.observations import Boundary
 
 QUARTER_TURN = math.pi / 2
 SLANT = math.radians(4)  # a wall this far off the axes has half a say in them

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from floorplan.assembly.cells import open_floor
-from floorplan.assembly.faces import find_faces
-from floorplan.assembly.openings import find_openings
-from floorplan.assembly.outlines import room_outlines, walls_around
-from floorplan.assembly.partitions import close_beside_doors, door_slabs
+from floorplan.assembly.openings.partitions import close_beside_doors, door_slabs
+from floorplan.assembly.openings.placement import find_openings
 from floorplan.assembly.views import View
-from floorplan.plan import UNNAMED, Camera, Floor, Room
+from floorplan.assembly.walls.cells import open_floor
+from floorplan.assembly.walls.faces import find_faces
+from floorplan.assembly.walls.outlines import room_outlines, walls_around
+from floorplan.core.plan import UNNAMED, Camera, Floor, Room
 
 
 def fuse(views_by_file: Mapping[str, View]) -> Floor | None:

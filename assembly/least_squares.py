@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from floorplan.geometry import Floats, Ints
+from floorplan.core.geometry import Floats, Ints
 
 NUDGE = 1e-6  # by which an unknown is moved to find a slope
 DAMPING = 1e-3  # holds still whatever no term does, such as the frame

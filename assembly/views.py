@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from floorplan.geometry import (
+from floorplan.core.geometry import (
     Floats,
     Ints,
     Pose,
@@ -13,7 +13,7 @@ from floorplan.geometry import (
     direction,
     runs_around,
 )
-from floorplan.observations import Role, RoomLayout
+from floorplan.core.observations import Role, RoomLayout
 
 MAX_RANGE = 20.0  # metres; a floor line farther off is within two rows of the horizon
 # What the network's own spread leaves out: skirting boards, and a tripod a little off level.

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from floorplan.assembly.axes import main_axis
+from floorplan.core.geometry import Floats, Pixels, Pose, bearing_of, length_of, turned
 from floorplan.datasets.shots import Shot
-from floorplan.geometry import Floats, Pixels, Pose, bearing_of, length_of, turned
 
 
 @dataclass(frozen=True)

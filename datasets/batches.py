@@ -18,7 +18,7 @@ from floorplan.datasets.echo import LAG, echoed
 from floorplan.datasets.labels import PairChoice, layout_targets
 from floorplan.datasets.sources import Sample, Source
 from floorplan.models.devices import as_images, as_pixels, map_on, mixed_precision
-from floorplan.models.targets import Batch, LayoutTargets, PairTargets
+from floorplan.models.networks.targets import Batch, LayoutTargets, PairTargets
 
 # On a CPU a new sample costs several steps, so each serves this many, turned anew every time.
 REUSE = 4

@@ -11,10 +11,10 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
+from floorplan.core.geometry import Pose, column_bearing, direction
+from floorplan.core.shapes import sides_of
 from floorplan.datasets.shots import Outline, Shot
 from floorplan.datasets.tours import MALFORMED, NOMINAL_HEIGHT, Broken, Dataset, Tour, fault_of
-from floorplan.geometry import Pose, column_bearing, direction
-from floorplan.shapes import sides_of
 
 PICTURES, LABELS = "img", "label_cor"
 COLUMNS, ROWS = 1024, 512

@@ -5,8 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from floorplan.datasets.shots import FARTHEST, Shot
-from floorplan.geometry import (
+from floorplan.core.geometry import (
     Bools,
     Floats,
     bearing_of,
@@ -15,6 +14,7 @@ from floorplan.geometry import (
     length_of,
     right_of,
 )
+from floorplan.datasets.shots import FARTHEST, Shot
 
 SAME_POINT = 0.01  # metres between where two rays end
 SCORE_COLUMNS = 256

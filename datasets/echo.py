@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from floorplan.models.targets import Batch
+from floorplan.models.networks.targets import Batch
 
 LAG = 20  # batches between one and its echo
 PATCH_GRID = (10, 24)  # of the smooth noise whose peaks are covered

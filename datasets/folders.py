@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
+from floorplan.core.errors import FloorplanError
 from floorplan.datasets.choices import Layout, Split
 from floorplan.datasets.corner_lists import LABELS, PICTURES, CornerLists
-from floorplan.datasets.door_crops import DoorJudge
+from floorplan.datasets.doors.crops import DoorJudge
 from floorplan.datasets.tours import MALFORMED, Dataset, fault_of
-from floorplan.datasets.zind import ANNOTATIONS
-from floorplan.datasets.zind_tours import Zind
-from floorplan.errors import FloorplanError
+from floorplan.datasets.zind.reader import ANNOTATIONS
+from floorplan.datasets.zind.tours import Zind
 from floorplan.photos.finding import SUFFIXES
 
 PARTITION, SIMPLICITY = "zind_partition.json", "room_shape_simplicity_labels.json"

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from floorplan.core.digests import digest_of, file_digest
 from floorplan.datasets.corner_lists import LABELS
-from floorplan.datasets.door_sets import FOLDERS
+from floorplan.datasets.doors.sets import FOLDERS
 from floorplan.datasets.folders import PARTITION, SIMPLICITY
-from floorplan.datasets.zind import ANNOTATIONS
-from floorplan.fingerprints import digest_of, file_digest
+from floorplan.datasets.zind.reader import ANNOTATIONS
 
 LABEL_FILES = (
     *(ANNOTATIONS, f"[!.]*/{ANNOTATIONS}", PARTITION, SIMPLICITY),

@@ -10,9 +10,7 @@ import shapely
 import torch
 from torch import Tensor
 
-from floorplan.datasets.covisibility import shared_columns
-from floorplan.datasets.shots import Shot
-from floorplan.geometry import (
+from floorplan.core.geometry import (
     Bools,
     Floats,
     Ints,
@@ -21,10 +19,12 @@ from floorplan.geometry import (
     direction,
     length_of,
 )
-from floorplan.models.features import COLUMNS
+from floorplan.core.observations import ROOM_KINDS
+from floorplan.datasets.covisibility import shared_columns
+from floorplan.datasets.shots import Shot
+from floorplan.models.networks.features import COLUMNS
+from floorplan.models.networks.targets import UNKNOWN, LayoutTargets, PairTargets
 from floorplan.models.projection import GRID, RING_RANGES
-from floorplan.models.targets import UNKNOWN, LayoutTargets, PairTargets
-from floorplan.observations import ROOM_KINDS
 
 SHORT_OF_WALL = 0.08  # metres
 NEAREST = 0.05  # metres; keeps the logarithm of a door leaf beside the lens within reach

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from floorplan.geometry import Floats, Ints, Pose, bearing_of, cast
-from floorplan.observations import Footing
+from floorplan.core.geometry import Floats, Ints, Pose, bearing_of, cast
+from floorplan.core.observations import Footing
 
 FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
 

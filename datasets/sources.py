@@ -10,13 +10,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from floorplan.core.errors import FloorplanError
+from floorplan.core.observations import Footing
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.shots import Shot
 from floorplan.datasets.tours import Dataset, Tour
-from floorplan.errors import FloorplanError
 from floorplan.models.devices import as_images
 from floorplan.models.projection import Projection
-from floorplan.observations import Footing
 from floorplan.photos.reading import UnusablePhoto, load_panorama
 
 GROUP = 14  # panoramas taken from one floor, at most: 91 pairs

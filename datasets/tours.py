@@ -8,9 +8,9 @@ from pathlib import Path
 from shapely import Polygon
 from shapely.errors import ShapelyError
 
+from floorplan.core.errors import FloorplanError
+from floorplan.core.geometry import Floats
 from floorplan.datasets.shots import Shot
-from floorplan.errors import FloorplanError
-from floorplan.geometry import Floats
 
 NOMINAL_HEIGHT = 1.6  # of a camera whose height nobody measured, as the papers take it
 

@@ -3,10 +3,10 @@
 TYPE_CHECKING = False  # without importing `typing`
 if TYPE_CHECKING:
     from floorplan.api import reconstruct
-    from floorplan.choices import Device, Format
-    from floorplan.errors import FloorplanError
-    from floorplan.plan import Camera, Floor, FloorPlan, Opening, Room
-    from floorplan.units import Units
+    from floorplan.core.choices import Device, Format
+    from floorplan.core.errors import FloorplanError
+    from floorplan.core.plan import Camera, Floor, FloorPlan, Opening, Room
+    from floorplan.core.units import Units
 
 __all__ = [
     "Camera", "Device", "Floor", "FloorPlan", "FloorplanError", "Format", "Opening", "Room",
@@ -14,12 +14,12 @@ __all__ = [
 ]  # fmt: skip
 
 _MODULES = {
-    "Device": "choices",
-    "FloorplanError": "errors",
-    "Format": "choices",
-    "Units": "units",
+    "Device": "core.choices",
+    "FloorplanError": "core.errors",
+    "Format": "core.choices",
+    "Units": "core.units",
     "reconstruct": "api",
-}  # the rest are in `plan`
+}  # the rest are in `core.plan`
 
 
 def __getattr__(name: str) -> object:
@@ -28,7 +28,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'floorplan' has no attribute {name!r}")
     from importlib import import_module
 
-    return getattr(import_module(f"floorplan.{_MODULES.get(name, 'plan')}"), name)
+    return getattr(import_module(f"floorplan.{_MODULES.get(name, 'core.plan')}"), name)
 
 
 def __dir__() -> list[str]:

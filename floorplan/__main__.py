@@ -24,7 +24,7 @@ def main(name: str | None = None) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a name's letters
             sys.stdout.reconfigure(errors="replace")
 
-        from floorplan.app import app
+        from floorplan.commands.app import app
 
         app(prog_name=name)
     except KeyboardInterrupt:
@@ -33,7 +33,7 @@ def main(name: str | None = None) -> None:
         if interrupts:  # a library that is interrupted while it loads raises an error of its own
             sys.exit(INTERRUPTED)
 
-        from floorplan.errors import error_line
+        from floorplan.core.errors import error_line
 
         if line := error_line(error):
             sys.exit(f"Error: {line}")

@@ -5,15 +5,15 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from floorplan.choices import Device, choice
-from floorplan.errors import FloorplanError
-from floorplan.progress import Track, untracked
+from floorplan.core.choices import Device, choice
+from floorplan.core.errors import FloorplanError
+from floorplan.core.progress import Track, untracked
 
 if TYPE_CHECKING:
-    from floorplan.models.inference import Predictor
-    from floorplan.observations import RoomLayout
-    from floorplan.plan import FloorPlan
-    from floorplan.sights import Level
+    from floorplan.core.observations import RoomLayout
+    from floorplan.core.plan import FloorPlan
+    from floorplan.models.inference.predictor import Predictor
+    from floorplan.photos.preparing import Level
 
 # Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
 MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
@@ -56,12 +56,13 @@ def single_room(
     """The plan of one panorama's room, the layout that it was drawn from, and the level picture."""
     import numpy as np
 
+    from floorplan.core.tour import ObservedTour
     from floorplan.export.plan_json import as_stored
-    from floorplan.models.inference import Predictor
+    from floorplan.frontend.features import seen
+    from floorplan.models.inference.predictor import Predictor
+    from floorplan.photos.preparing import prepared
     from floorplan.photos.reading import UnusablePhoto
     from floorplan.pipeline import draw_plan
-    from floorplan.sights import prepared, seen
-    from floorplan.tour import ObservedTour
 
     check_height(camera_height)
     try:
@@ -87,7 +88,7 @@ def check_height(metres: float | None) -> None:
 
 def _predictor(weights: str | Path | None, device: str) -> Predictor:
     """The last one again, if the weights are still the same."""
-    from floorplan.models.inference import Predictor
+    from floorplan.models.inference.predictor import Predictor
 
     global _last
     new = Predictor(weights, device)

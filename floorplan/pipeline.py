@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from floorplan.assembly.adjust import adjusted
-from floorplan.assembly.evidence import Evidence
+from floorplan.assembly.alignment.advice import explain_gap, weak_joins
+from floorplan.assembly.alignment.layouts import join_slim
+from floorplan.assembly.floors import name_floors
 from floorplan.assembly.fusion import fuse
-from floorplan.assembly.gaps import explain_gap, weak_joins
-from floorplan.assembly.heights import relative_heights, rescaled_layout, rescaled_match
-from floorplan.assembly.pose_graph import join_sure
-from floorplan.assembly.rooms import described
-from floorplan.assembly.scale import estimate_scale
-from floorplan.assembly.slim_joins import join_slim
-from floorplan.errors import FloorplanError
-from floorplan.floor_names import FloorName, floors_by_folder, on_other_floors
-from floorplan.floors import name_floors
-from floorplan.geometry import Floats
-from floorplan.observations import Footing
-from floorplan.plan import Floor, FloorPlan, Scale, Unplaced
-from floorplan.progress import Track, untracked
-from floorplan.threads import small_matrices
-from floorplan.tour import OFF_THE_FLOOR, ObservedTour
+from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
+from floorplan.assembly.poses.merging import join_sure
+from floorplan.assembly.poses.pose_graph import Evidence
+from floorplan.assembly.poses.scale import estimate_scale
+from floorplan.assembly.rooms.description import described
+from floorplan.assembly.walls.bundle_adjustment import adjusted
+from floorplan.core.errors import FloorplanError
+from floorplan.core.floor_names import FloorName, floors_by_folder, on_other_floors
+from floorplan.core.geometry import Floats
+from floorplan.core.observations import Footing
+from floorplan.core.plan import Floor, FloorPlan, Scale, Unplaced
+from floorplan.core.progress import Track, untracked
+from floorplan.core.threads import small_matrices
+from floorplan.core.tour import OFF_THE_FLOOR, ObservedTour
 
 MAX_REASONS = 3  # in the one line of an error
 

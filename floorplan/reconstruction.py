@@ -4,19 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from floorplan.cache import Cache
+from floorplan.core.plan import FloorPlan
+from floorplan.core.progress import Track
 from floorplan.corrections import joining
 from floorplan.corrections.lines import Join, LeaveOut, OnFloor
 from floorplan.corrections.reading import read_corrections
 from floorplan.corrections.rooms import mended
 from floorplan.export.plan_json import as_stored, plan_digest
-from floorplan.layout_files import remove_layouts
-from floorplan.models.inference import Predictor
-from floorplan.observing import observe
-from floorplan.ownership import claim
+from floorplan.frontend.cache import Cache
+from floorplan.frontend.matching import observe
+from floorplan.models.inference.predictor import Predictor
 from floorplan.photos.finding import files_in
-from floorplan.plan import FloorPlan
-from floorplan.progress import Track
+from floorplan.store.layout_files import remove_layouts
+from floorplan.store.ownership import claim
 
 
 def tour_plan(

@@ -8,9 +8,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from floorplan.errors import FloorplanError
-from floorplan.models.engines import APPLE_UNTESTED
-from floorplan.threads import MAX_WORKERS, in_threads
+from floorplan.core.errors import FloorplanError
+from floorplan.core.threads import MAX_WORKERS, in_threads
+from floorplan.models.inference.engines import APPLE_UNTESTED
 
 CPU = torch.device("cpu")
 

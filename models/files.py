@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from floorplan.errors import FloorplanError
+from floorplan.core.errors import FloorplanError
 
 SHIPPED = Path(__file__).parent / "weights"
 BEST, LAST = "best.safetensors", "last.safetensors"  # in a training run's folder

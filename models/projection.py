@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
-from floorplan.geometry import Floats, Pixels, bearing_of, column_bearings, direction, length_of
+from floorplan.core.geometry import (
+    Floats,
+    Pixels,
+    bearing_of,
+    column_bearings,
+    direction,
+    length_of,
+)
 
 if TYPE_CHECKING:
     from torch import Tensor

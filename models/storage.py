@@ -11,13 +11,13 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from floorplan.errors import FloorplanError
-from floorplan.models.config import NetworkConfig
-from floorplan.models.doors import DoorClassifier
+from floorplan.core.errors import FloorplanError
+from floorplan.core.output import write_files
 from floorplan.models.files import SHIPPED, weight_files
-from floorplan.models.layout import LayoutNetwork
-from floorplan.models.networks import Networks
-from floorplan.output import write_files
+from floorplan.models.networks.config import NetworkConfig
+from floorplan.models.networks.doors import DoorClassifier
+from floorplan.models.networks.layout import LayoutNetwork
+from floorplan.models.networks.model import Networks
 
 FORMAT = 1
 METADATA_KEY = "floorplan"

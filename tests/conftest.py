@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from floorplan.models.inference import Predictor
-from tests.commands import PANOS, succeed
+from floorplan.models.inference.predictor import Predictor
+from tests.support.commands import PANOS, succeed
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"  # each worker has one core

@@ -13,13 +13,13 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
+from floorplan.core.geometry import Floats, Pose, bearing_of, direction
+from floorplan.datasets.generated.capture import SLIVER, Part, Space
 from floorplan.datasets.generated.labels import GRAZE
 from floorplan.datasets.generated.plan import DOORS, Gap, Kind
 from floorplan.datasets.generated.site import Aperture, Storey
-from floorplan.datasets.generated.survey import SLIVER, Part, Space
 from floorplan.datasets.generated.tripods import Tripod
 from floorplan.datasets.shots import Outline
-from floorplan.geometry import Floats, Pose, bearing_of, direction
 
 Json = dict[str, Any]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from numba import njit, prange
 from torch import Tensor
 
+from floorplan.core.geometry import Floats
 from floorplan.datasets.generated import portable, rays, scene, shading, textures
 from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import Film
-from floorplan.geometry import Floats
 
 STRIDE = 7919  # a prime: stepping through the rows by it deals cheap and dear ones to every core
 

@@ -3,9 +3,9 @@
 import math
 from itertools import pairwise
 
-from floorplan.datasets.generated.dice import shade
 from floorplan.datasets.generated.palette import ENDLESS, GAPS, GAPS_AND_MOULDED, Finish
 from floorplan.datasets.generated.plan import PUBLIC, Edge, Gap, Hole, Kind, Span
+from floorplan.datasets.generated.rng import shade
 from floorplan.datasets.generated.scene import Shape, Texture
 from floorplan.datasets.generated.site import LEAF, Frame, about, beyond, inset
 

@@ -4,11 +4,11 @@ import math
 from dataclasses import replace
 
 from floorplan.datasets.generated import furniture
-from floorplan.datasets.generated.dice import shade
 from floorplan.datasets.generated.palette import BONDED, Finish
 from floorplan.datasets.generated.partition import PLOT
 from floorplan.datasets.generated.placing import Place, sides
 from floorplan.datasets.generated.plan import Cell, Kind, Rect, Span
+from floorplan.datasets.generated.rng import shade
 from floorplan.datasets.generated.scene import Shape, Texture
 from floorplan.datasets.generated.site import Frame, Room, Storey, about, beyond, inset
 from floorplan.datasets.generated.stairs import balustrade

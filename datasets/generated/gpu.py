@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import torch
 
+from floorplan.core.geometry import Floats
 from floorplan.datasets.generated import shading
 from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import Film, Pixel
-from floorplan.geometry import Floats
 
 vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 has none
 cuda: Any = import_module(

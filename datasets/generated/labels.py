@@ -4,13 +4,22 @@ import math
 
 import numpy as np
 
+from floorplan.core.geometry import (
+    Floats,
+    Ints,
+    Pose,
+    bearing_of,
+    direction,
+    length_of,
+    right_of,
+    wrap,
+)
+from floorplan.core.observations import Footing, Role
 from floorplan.datasets.generated.plan import DOORS, Gap, Kind, Rect
 from floorplan.datasets.generated.scene import Camera, spell_out
 from floorplan.datasets.generated.site import LEAF, Room, Storey
 from floorplan.datasets.generated.tripods import Tripod, outside_blocks
 from floorplan.datasets.shots import Area, Door, Outline, Shot
-from floorplan.geometry import Floats, Ints, Pose, bearing_of, direction, length_of, right_of, wrap
-from floorplan.observations import Footing, Role
 
 THRESHOLD = 0.12  # metres from a doorway within which a camera stands in it
 GRAZE = 1e-6  # radians by which a ray passes a corner

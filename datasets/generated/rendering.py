@@ -8,12 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from floorplan.core.errors import FloorplanError
+from floorplan.core.extras import require_extra
+from floorplan.core.geometry import Floats
 from floorplan.datasets.generated import cpu
 from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import SMOOTHING, Film
-from floorplan.errors import FloorplanError
-from floorplan.extras import require_extra
-from floorplan.geometry import Floats
 
 FEWEST_COLUMNS = 16  # smoothing reaches 12 columns, and wraps round at most once
 WHITEST = 50.0  # linear light at which a sensor has long been saturated

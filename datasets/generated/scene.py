@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from floorplan.geometry import Floats, Ints
+from floorplan.core.geometry import Floats, Ints
 
 GRID = 64  # cells along each side of the plan, which starts at the origin
 CELL = 0.5  # metres along a cell's side

@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from floorplan.datasets.generated.dice import Dice
+from floorplan.core.observations import Role
 from floorplan.datasets.generated.palette import Finish, Palette
 from floorplan.datasets.generated.plan import Cell, Hole, Kind, Plan, Point, Rect, Span
+from floorplan.datasets.generated.rng import Dice
 from floorplan.datasets.generated.scene import Box, Colour, Light, Shape
 from floorplan.datasets.generated.style import Style
-from floorplan.observations import Role
 
 SWELL = 1e-4  # metres added round every box, so that no light leaks where two meet
 LEAF = len(Role)  # the role of an open door's leaf, which blocks sight but bounds no room

@@ -13,15 +13,15 @@ import numpy as np
 import torch
 from PIL import Image
 
+from floorplan.core.errors import FloorplanError
 from floorplan.datasets.generated import annotation
 from floorplan.datasets.generated.annotation import Json, Viewpoint
-from floorplan.datasets.generated.dice import Dice
+from floorplan.datasets.generated.capture import Part, Space, Survey, survey_home
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.rendering import FEWEST_COLUMNS
+from floorplan.datasets.generated.rng import Dice
 from floorplan.datasets.generated.scene import records
 from floorplan.datasets.generated.shoots import Shoot, Take, label_all
-from floorplan.datasets.generated.survey import Part, Space, Survey, survey_home
-from floorplan.errors import FloorplanError
 
 ANNOTATION = "zind_data.json"
 JPEG_QUALITY = 92

@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from floorplan.choices import Device
 from floorplan.commands.make_data import write_homes
 from floorplan.commands.options import (
     SIMPLE_HELP,
@@ -17,10 +16,11 @@ from floorplan.commands.options import (
     SeedOption,
     WeightsOption,
 )
+from floorplan.commands.tables import print_report
+from floorplan.commands.terminal import errors_as_one_line, progress_bars
+from floorplan.core.choices import Device
+from floorplan.core.progress import Track
 from floorplan.datasets.choices import Layout, Split
-from floorplan.progress import Track
-from floorplan.tables import print_report
-from floorplan.terminal import errors_as_one_line, progress_bars
 
 GENERATED_WIDTH = 1024  # pixels: what the networks take in
 
@@ -48,7 +48,7 @@ def layout(
     """Each panorama's room: IoU, depth, corner and pixel errors."""
     from floorplan.datasets.folders import open_dataset
     from floorplan.evaluation.runs import evaluate_layout
-    from floorplan.models.inference import Predictor
+    from floorplan.models.inference.predictor import Predictor
 
     with errors_as_one_line():
         predictor = Predictor(weights, device)
@@ -70,11 +70,11 @@ def pose(
     as_json: JsonOption = False,
 ) -> None:
     """Every pair of a floor: pose errors by overlap, and how well overlap is told."""
-    from floorplan.datasets.door_crops import DoorJudge
+    from floorplan.datasets.doors.crops import DoorJudge
     from floorplan.datasets.folders import open_zind
     from floorplan.evaluation.runs import evaluate_pose
     from floorplan.models.devices import choose_device
-    from floorplan.models.inference import Predictor
+    from floorplan.models.inference.predictor import Predictor
 
     with errors_as_one_line():
         predictor = Predictor(weights, device)
@@ -109,9 +109,9 @@ def plan(
 ) -> None:
     """Whole homes, as `reconstruct` draws them: cameras, rooms, doors and windows."""
     from floorplan.datasets.folders import open_zind
-    from floorplan.datasets.surveys import TRUTH, TRUTH_FORM, read_surveys
+    from floorplan.datasets.ground_truth import TRUTH, TRUTH_FORM, read_surveys
     from floorplan.evaluation.homes import Trials, evaluate_homes, zind_homes
-    from floorplan.models.inference import Predictor
+    from floorplan.models.inference.predictor import Predictor
     from floorplan.photos.finding import find_photos
 
     with errors_as_one_line():
@@ -136,7 +136,7 @@ def doors(
     as_json: JsonOption = False,
 ) -> None:
     """The door classifier, on labelled crops."""
-    from floorplan.datasets.door_crops import DoorJudge
+    from floorplan.datasets.doors.crops import DoorJudge
     from floorplan.evaluation.runs import evaluate_doors
     from floorplan.models.devices import choose_device
 

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from floorplan.choices import Format, formats_named
 from floorplan.commands.options import CamerasOption, UnitsOption
-from floorplan.output import check_writable
-from floorplan.terminal import errors_as_one_line, print_written
-from floorplan.units import Units
+from floorplan.commands.terminal import errors_as_one_line, print_written
+from floorplan.core.choices import Format, formats_named
+from floorplan.core.output import check_writable
+from floorplan.core.units import Units
 
 
 def export(
@@ -26,7 +26,7 @@ def export(
     cameras: CamerasOption = False,
 ) -> None:
     """Draw a saved plan again, in any format."""
-    from floorplan.plan import FloorPlan
+    from floorplan.core.plan import FloorPlan
 
     with errors_as_one_line():
         chosen = formats_named(formats or []) or [Format.SVG]

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from floorplan.choices import Device
 from floorplan.commands.options import DeviceOption, DoorWeightsOption, SeedOption
-from floorplan.errors import FloorplanError
-from floorplan.output import check_writable
-from floorplan.progress import Track, untracked
-from floorplan.terminal import errors_as_one_line, print_skipped, progress_bars, say
-from floorplan.text import counted
+from floorplan.commands.terminal import errors_as_one_line, print_skipped, progress_bars, say
+from floorplan.core.choices import Device
+from floorplan.core.errors import FloorplanError
+from floorplan.core.output import check_writable
+from floorplan.core.progress import Track, untracked
+from floorplan.core.text import counted
 
 
 def generate(
@@ -41,8 +41,8 @@ def crops(
 ) -> None:
     """Cut doors out of panoramas into open/ and closed/, to correct for `train doors`."""
     from floorplan.datasets.choices import Split
-    from floorplan.datasets.door_crops import DoorJudge
-    from floorplan.datasets.door_sets import write_crops
+    from floorplan.datasets.doors.crops import DoorJudge
+    from floorplan.datasets.doors.sets import write_crops
     from floorplan.datasets.folders import open_zind
     from floorplan.models.devices import choose_device
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from floorplan.choices import Device
-from floorplan.units import Units
+from floorplan.core.choices import Device
+from floorplan.core.units import Units
 
 UnitsOption = Annotated[
     Units, typer.Option(case_sensitive=False, help="For drawings, the table and the summary.")

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from floorplan import api
-from floorplan.batch.jobs import DEFAULT_FOLDER, Options, jobs_for, run_job
-from floorplan.choices import ALWAYS, DEFAULT_FORMATS, Device, Format, formats_named
+from floorplan.commands.batch.jobs import DEFAULT_FOLDER, Options, jobs_for, run_job
 from floorplan.commands.options import CamerasOption, DeviceOption, UnitsOption, WeightsOption
-from floorplan.errors import FloorplanError
-from floorplan.output import check_writable
-from floorplan.terminal import errors_as_one_line, print_summary, progress_bars
-from floorplan.units import Units
+from floorplan.commands.terminal import errors_as_one_line, print_summary, progress_bars
+from floorplan.core.choices import ALWAYS, DEFAULT_FORMATS, Device, Format, formats_named
+from floorplan.core.errors import FloorplanError
+from floorplan.core.output import check_writable
+from floorplan.core.units import Units
 
 OutOption = Annotated[
     Path | None,
@@ -62,7 +62,7 @@ def reconstruct(
         options = Options(_metres(camera_height), units, tuple(chosen), cameras, device, weights)
         jobs = jobs_for(tours, out, options)
         if len(jobs) > 1 or ray:
-            from floorplan.batch.running import run_batch
+            from floorplan.commands.batch.running import run_batch
 
             raise typer.Exit(0 if run_batch(jobs, ray) else 1)
         with progress_bars() as track:
@@ -79,12 +79,12 @@ def layout(
     weights: WeightsOption = None,
 ) -> None:
     """Write one panorama's room as JSON, SVG and a picture of its lines."""
-    from floorplan.drawing.floors import Look
+    from floorplan.export.drawing.floors import Look
     from floorplan.export.formats import PlanFiles
     from floorplan.export.overlay import overlay_jpeg
     from floorplan.export.plan_json import plan_json
-    from floorplan.layout_files import publish_layout
     from floorplan.photos.finding import OVERLAY_SUFFIX
+    from floorplan.store.layout_files import publish_layout
 
     with errors_as_one_line():
         out = out or panorama.parent / DEFAULT_FOLDER

@@ -9,21 +9,21 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from floorplan.choices import Device
 from floorplan.commands.options import (
     SIMPLE_HELP,
     DeviceOption,
     DoorWeightsOption,
     SeedOption,
 )
+from floorplan.commands.terminal import errors_as_one_line, print_skipped, progress_bars, say
+from floorplan.core.choices import Device
+from floorplan.core.errors import FloorplanError
+from floorplan.core.output import check_writable
 from floorplan.datasets.choices import Layout
-from floorplan.errors import FloorplanError
-from floorplan.output import check_writable
-from floorplan.terminal import errors_as_one_line, print_skipped, progress_bars, say
 from floorplan.training.settings import Preset, Settings, Task
 
 if TYPE_CHECKING:
-    from floorplan.models.training.loop import Status
+    from floorplan.training.loop import Status
 
 DEFAULT_MINUTES = 30
 
@@ -96,8 +96,8 @@ def _train(
     settings: Settings, out: Path, minutes: float | None, steps: int | None, device: Device
 ) -> None:
     from floorplan.models.devices import choose_device
-    from floorplan.models.training.loop import Budget
-    from floorplan.models.training.team import joined_team
+    from floorplan.training.distributed import joined_team
+    from floorplan.training.loop import Budget
     from floorplan.training.run import Run
 
     with joined_team(choose_device(device)) as team:

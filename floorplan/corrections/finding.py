@@ -10,8 +10,8 @@ from pathlib import Path
 
 import webencodings
 
+from floorplan.core.errors import FloorplanError
 from floorplan.corrections.lines import FILE_NAME
-from floorplan.errors import FloorplanError
 from floorplan.photos.finding import files_in, is_hidden
 
 MAX_BYTES = 1_000_000

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from floorplan.core.floor_names import FloorName, floor_named, floors_by_folder, numbered
+from floorplan.core.plan import FloorPlan
+from floorplan.core.progress import Track
+from floorplan.core.tour import ObservedTour
 from floorplan.corrections.lines import AboutRoom, Join, LeaveOut, Line, OnFloor
-from floorplan.floor_names import FloorName, floor_named, floors_by_folder, numbered
 from floorplan.pipeline import Orders, draw_plan
-from floorplan.plan import FloorPlan
-from floorplan.progress import Track
-from floorplan.tour import ObservedTour
 
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
 

@@ -2,7 +2,7 @@
 
 import re
 
-from floorplan.units import FOOT
+from floorplan.core.units import FOOT
 
 NUMBER = r"(\d+(?:[.,]\d+)?|[.,]\d+)"
 METRIC = re.compile(rf"{NUMBER} ?(m|cm|mm|(?:centi|milli)?met(?:re|er)s?)\.?")

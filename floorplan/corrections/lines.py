@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from floorplan.errors import FloorplanError
+from floorplan.core.errors import FloorplanError
 
 FILE_NAME = "corrections.txt"
 

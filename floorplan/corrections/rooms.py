@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import shapely
 
-from floorplan.assembly.cuts import cuts
+from floorplan.assembly.rooms.cuts import cuts
+from floorplan.core.geometry import Pose
+from floorplan.core.plan import Floor, FloorPlan, Room, Scale
 from floorplan.corrections.lines import AboutRoom, Line, Measure, Rename
-from floorplan.geometry import Pose
-from floorplan.plan import Floor, FloorPlan, Room, Scale
 
 MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
 NEAR = 3.0  # metres from a camera

@@ -8,15 +8,15 @@ from statistics import fmean, median
 import numpy as np
 
 from floorplan import pipeline
-from floorplan.datasets.surveys import Survey, zind_survey
+from floorplan.core.progress import Track
+from floorplan.core.tour import ObservedTour
+from floorplan.datasets.ground_truth import Survey, zind_survey
 from floorplan.datasets.tours import MALFORMED, fault_of
-from floorplan.datasets.zind_tours import Zind
+from floorplan.datasets.zind.tours import Zind
 from floorplan.evaluation.plan import plan_tables, score_plan
 from floorplan.evaluation.tables import Row, Tables, summary
-from floorplan.models.inference import Predictor
-from floorplan.observing import observe
-from floorplan.progress import Track
-from floorplan.tour import ObservedTour
+from floorplan.frontend.matching import observe
+from floorplan.models.inference.predictor import Predictor
 
 FEWEST, MOST = 8, 12  # panoramas in a sparse tour
 

@@ -11,13 +11,13 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
+from floorplan.core.geometry import Floats, bearing_of, column_bearings, length_of, wrap
+from floorplan.core.observations import RoomLayout
+from floorplan.core.shapes import rings_of, sides_of
 from floorplan.datasets.shots import Outline
 from floorplan.datasets.tours import NOMINAL_HEIGHT
 from floorplan.evaluation.manhattan import manhattan
 from floorplan.evaluation.tables import Row, Tables, summary
-from floorplan.geometry import Floats, bearing_of, column_bearings, length_of, wrap
-from floorplan.observations import RoomLayout
-from floorplan.shapes import rings_of, sides_of
 
 COLUMNS, ROWS = 1024, 512  # of the picture in which pixels are counted
 DELTA = 1.25

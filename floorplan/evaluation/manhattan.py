@@ -11,9 +11,9 @@ import shapely
 from shapely import Polygon
 
 from floorplan.assembly.axes import room_axis
-from floorplan.geometry import Floats, turned
-from floorplan.observations import Boundary
-from floorplan.shapes import polygons_of, sides_of
+from floorplan.core.geometry import Floats, turned
+from floorplan.core.observations import Boundary
+from floorplan.core.shapes import polygons_of, sides_of
 
 WOBBLE = 0.005  # of the outline's length: what simplifying it may take off
 SAME_WALL = 0.05  # of the room's size; nearer lines are one

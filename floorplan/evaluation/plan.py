@@ -11,10 +11,10 @@ from scipy.optimize import linear_sum_assignment
 from shapely import Geometry, Polygon
 from shapely.affinity import affine_transform
 
-from floorplan.datasets.surveys import Survey
+from floorplan.core.geometry import Bools, Floats
+from floorplan.core.shapes import polygons_of
+from floorplan.datasets.ground_truth import Survey
 from floorplan.evaluation.tables import Row, Tables, summary
-from floorplan.geometry import Bools, Floats
-from floorplan.shapes import polygons_of
 
 RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, 5.0  # metres and degrees
 SCALES = (1.0, *np.geomspace(0.6, 1.6, 25))  # tried before the fit, for a plan at a wrong scale

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from floorplan.assembly.pair_pose import direct_pose, solve_pair
+from floorplan.assembly.poses.relative_pose import direct_pose, solve_pair
+from floorplan.core.geometry import Pose, bearing_of, wrap
+from floorplan.core.observations import POSITIVE_OVERLAP, PairMatch
 from floorplan.datasets.shots import Shot
 from floorplan.evaluation.tables import Row, Tables, share, summary
-from floorplan.geometry import Pose, bearing_of, wrap
-from floorplan.observations import POSITIVE_OVERLAP, PairMatch
 
 BANDS = {"75-100%": 0.75, "50-75%": 0.5, "25-50%": 0.25, "10-25%": POSITIVE_OVERLAP}  # from here
 GOOD_ANGLE, GOOD_DISTANCE = 2.5, 0.5  # degrees and metres

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from shapely.affinity import scale
 
-from floorplan.datasets.door_crops import DoorJudge
-from floorplan.datasets.door_sets import FOLDERS, read_crops
+from floorplan.core.progress import Track
+from floorplan.core.threads import in_threads
+from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.sets import FOLDERS, read_crops
 from floorplan.datasets.tours import Dataset, Tour
-from floorplan.datasets.zind_tours import Zind
+from floorplan.datasets.zind.tours import Zind
 from floorplan.evaluation.layout import Prism, layout_tables, score_layout
 from floorplan.evaluation.pose import pose_tables, score_pair
 from floorplan.evaluation.tables import Row, Tables, share
-from floorplan.models.inference import Encoded, Predictor
+from floorplan.models.inference.predictor import Encoded, Predictor
 from floorplan.photos.reading import UnusablePhoto, load_panorama
-from floorplan.progress import Track
-from floorplan.threads import in_threads
 
 CROP_BATCH = 32
 

@@ -8,11 +8,11 @@ from ezdxf.filemanagement import new
 from ezdxf.layouts import Modelspace
 from ezdxf.units import IN, M
 
-from floorplan.drawing.marks import DASHES, INK, Area, Line, Mark
-from floorplan.drawing.sheets import Sheet
-from floorplan.geometry import Floats
-from floorplan.shapes import polygons_of, rings_of
-from floorplan.units import FOOT, Units
+from floorplan.core.geometry import Floats
+from floorplan.core.shapes import polygons_of, rings_of
+from floorplan.core.units import FOOT, Units
+from floorplan.export.drawing.marks import DASHES, INK, Area, Line, Mark
+from floorplan.export.drawing.sheets import Sheet
 
 CAPITALS = 0.72  # their height in sizes, by which CAD programs size their text
 # AutoCAD's colour numbers. The rest are 7, which is black on white and white on black.

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from floorplan.drawing.floors import Look
-from floorplan.drawing.sheets import Sheet, draw_sheets, together
+from floorplan.core.plan import FloorPlan
+from floorplan.core.text import counted
+from floorplan.export.drawing.floors import Look
+from floorplan.export.drawing.sheets import Sheet, draw_sheets, together
 from floorplan.export.plan_json import plan_json
 from floorplan.export.svg import SCALE_NOTE, sheet_svg
 from floorplan.export.table import rooms_csv
-from floorplan.plan import FloorPlan
-from floorplan.text import counted
 
 if TYPE_CHECKING:
     from trimesh import Scene
 
-    from floorplan.dollhouse.stacking import Stand
+    from floorplan.export.dollhouse.stacking import Stand
 
 Files = dict[str, bytes]
 
@@ -63,7 +63,7 @@ class PlanFiles:
         return scene_obj(self.scene)
 
     def html(self) -> Files:
-        from floorplan.report.page import report_html
+        from floorplan.export.report.page import report_html
 
         sheets = draw_sheets(self.plan, Look(self.look.units, cameras=True))
         page = report_html(self.plan, sheets, self.stands, self.model, self.look.units)
@@ -79,7 +79,7 @@ class PlanFiles:
 
     @cached_property
     def stands(self) -> list[Stand]:
-        from floorplan.dollhouse.stacking import stands
+        from floorplan.export.dollhouse.stacking import stands
 
         return stands(self.plan.floors)
 

@@ -10,13 +10,13 @@ from PIL import Image
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
-from floorplan.dollhouse import solids
-from floorplan.dollhouse.atlas import Atlas
-from floorplan.dollhouse.stacking import Stand
-from floorplan.dollhouse.texture import painted
-from floorplan.geometry import Floats
-from floorplan.plan import Floor, FloorPlan
-from floorplan.text import printable
+from floorplan.core.geometry import Floats
+from floorplan.core.plan import Floor, FloorPlan
+from floorplan.core.text import printable
+from floorplan.export.dollhouse import solids
+from floorplan.export.dollhouse.atlas import Atlas
+from floorplan.export.dollhouse.stacking import Stand
+from floorplan.export.dollhouse.texture import painted
 
 UNLIT = "KHR_materials_unlit"  # the photographs hold the light already
 TEXTURE = "model-texture"  # and its floor's number: the name of its material, and of OBJ's picture

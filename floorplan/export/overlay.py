@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 
-from floorplan.geometry import Floats, Pixels
-from floorplan.observations import Role, RoomLayout
+from floorplan.core.geometry import Floats, Pixels
+from floorplan.core.observations import Role, RoomLayout
 
 COLOURS = {
     Role.WALL: (40, 220, 90),

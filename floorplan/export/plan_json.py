@@ -12,13 +12,13 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely import LineString, MultiPolygon, Polygon
 
-from floorplan.errors import FloorplanError
+from floorplan.core.digests import digest_of
+from floorplan.core.errors import FloorplanError
+from floorplan.core.geometry import Pose
+from floorplan.core.observations import ROOM_KINDS, Boundary, Role, RoomLayout
+from floorplan.core.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
+from floorplan.core.shapes import polygons_of, rings_of
 from floorplan.export import schema
-from floorplan.fingerprints import digest_of
-from floorplan.geometry import Pose
-from floorplan.observations import ROOM_KINDS, Boundary, Role, RoomLayout
-from floorplan.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
-from floorplan.shapes import polygons_of, rings_of
 
 GRID = 0.001  # metres
 

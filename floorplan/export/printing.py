@@ -18,10 +18,10 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Transform
 
-from floorplan.drawing.marks import DASHES, FONTS, Area, Line, Text, text_width
-from floorplan.drawing.sheets import Sheet
-from floorplan.shapes import polygons_of, rings_of
-from floorplan.units import Units
+from floorplan.core.shapes import polygons_of, rings_of
+from floorplan.core.units import Units
+from floorplan.export.drawing.marks import DASHES, FONTS, Area, Line, Text, text_width
+from floorplan.export.drawing.sheets import Sheet
 
 INCH = 0.0254  # metres
 POINTS = 72  # in an inch

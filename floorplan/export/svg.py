@@ -5,11 +5,11 @@ from xml.etree import ElementTree as ET
 import numpy as np
 from numpy.typing import ArrayLike
 
-from floorplan.drawing.marks import DASHES, FONTS, WHITE, Area, Group, Line, Mark
-from floorplan.drawing.sheets import Sheet
-from floorplan.geometry import Floats
-from floorplan.shapes import polygons_of, rings_of
-from floorplan.text import printable
+from floorplan.core.geometry import Floats
+from floorplan.core.shapes import polygons_of, rings_of
+from floorplan.core.text import printable
+from floorplan.export.drawing.marks import DASHES, FONTS, WHITE, Area, Group, Line, Mark
+from floorplan.export.drawing.sheets import Sheet
 
 PAPER_SCALE = 100  # 1:100
 MM = 1000 / PAPER_SCALE  # on paper, for a metre; the drawing's unit is the millimetre

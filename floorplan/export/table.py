@@ -3,9 +3,9 @@
 import csv
 import io
 
-from floorplan.plan import FloorPlan
-from floorplan.text import printable
-from floorplan.units import FOOT, Units
+from floorplan.core.plan import FloorPlan
+from floorplan.core.text import printable
+from floorplan.core.units import FOOT, Units
 
 TOTAL = "Sum of room areas"
 FORMULA_STARTS = ("=", "+", "-", "@")

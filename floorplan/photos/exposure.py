@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from floorplan.geometry import Floats, Pixels
+from floorplan.core.geometry import Floats, Pixels
 
 USUAL = (0.3, 0.82)  # medians that are left alone
 IDEAL = 0.52

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from floorplan.errors import FloorplanError
-from floorplan.ledger import is_ours
+from floorplan.core.errors import FloorplanError
+from floorplan.core.ledger import is_ours
 
 # Pictures that hold something other than a stitched sphere, though they may be 2:1.
 UNSTITCHED = {".insp", ".dng", ".gpr", ".36p"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from floorplan.geometry import Floats
+from floorplan.core.geometry import Floats
 
 # As an attribute or as an element.
 TAG = re.compile(rb"""GPano:(\w+)(?:\s*=\s*["']|>)\s*([-+]?\d{1,9}(?:\.\d*)?(?:[eE][-+]?\d)?)""")

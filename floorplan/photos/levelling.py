@@ -10,7 +10,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from floorplan.geometry import Floats, Pixels, column_bearings
+from floorplan.core.geometry import Floats, Pixels, column_bearings
 
 SIZE = (1024, 512)  # at which edges are found
 MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)

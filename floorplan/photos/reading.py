@@ -12,8 +12,8 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from floorplan.errors import FloorplanError, is_out_of_memory
-from floorplan.geometry import Floats, Pixels
+from floorplan.core.errors import FloorplanError, is_out_of_memory
+from floorplan.core.geometry import Floats, Pixels
 from floorplan.photos.finding import OVERLAY, UNSTITCHED
 from floorplan.photos.gpano import Crop, Tags
 

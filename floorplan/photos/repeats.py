@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from floorplan.geometry import Floats, Pixels
+from floorplan.core.geometry import Floats, Pixels
 
 ALIKE = 0.6  # correlation of two pictures' detail; that of different views is under 0.2
 BLOCKS = (16, 4)  # across and down

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from floorplan.geometry import Floats, Pixels
+from floorplan.core.geometry import Floats, Pixels
 from floorplan.photos.reading import NOT_FULL, NOT_STITCHED
 
 SIZE, BANDS = (256, 256), 128

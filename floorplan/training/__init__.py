@@ -1,1 +1,1 @@
-"""Sets a training run up: which weights learn, on which data, and how they are validated."""
+"""Training: which weights learn and on which data, the one loop, and its checkpoints."""

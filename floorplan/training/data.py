@@ -8,22 +8,22 @@ from itertools import islice, repeat
 
 import numpy as np
 
+from floorplan.core.errors import FloorplanError
+from floorplan.core.progress import Track
+from floorplan.core.text import counted
 from floorplan.datasets.batches import Batches, encode, replayed
 from floorplan.datasets.choices import Split
 from floorplan.datasets.corner_lists import CornerLists
-from floorplan.datasets.door_crops import DoorJudge
-from floorplan.datasets.door_sets import Crop, crops_of, door_batch, door_batches, read_crops
+from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.sets import Crop, crops_of, door_batch, door_batches, read_crops
 from floorplan.datasets.folders import HELD_OUT, ZIND_FORM, open_dataset, wrong_folder
 from floorplan.datasets.labels import PairChoice
 from floorplan.datasets.sources import DiskSource, GeneratedSource, MixedSource, Source
-from floorplan.errors import FloorplanError
-from floorplan.models.config import DINOV2
-from floorplan.models.networks import Networks
+from floorplan.models.networks.config import DINOV2
+from floorplan.models.networks.model import Networks
+from floorplan.models.networks.targets import Batch, DoorBatch
 from floorplan.models.projection import SQUEEZED
-from floorplan.models.targets import Batch, DoorBatch
-from floorplan.models.training.team import Team
-from floorplan.progress import Track
-from floorplan.text import counted
+from floorplan.training.distributed import Team
 from floorplan.training.recipes import Recipe
 from floorplan.training.settings import Settings, Task
 

@@ -7,11 +7,11 @@ import torch
 from PIL import Image, ImageDraw
 from torch import Tensor
 
-from floorplan.geometry import Pixels
+from floorplan.core.geometry import Pixels
 from floorplan.models.devices import as_pixels
-from floorplan.models.outputs import LayoutOutput, PairEstimate
+from floorplan.models.networks.outputs import LayoutOutput, PairEstimate
+from floorplan.models.networks.targets import Batch
 from floorplan.models.projection import Projection
-from floorplan.models.targets import Batch
 
 TRUE, FOUND = (40, 220, 90), (255, 60, 60)
 SHOWN, SHOWN_DOORS = 3, 12

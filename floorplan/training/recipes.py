@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from floorplan.core.observations import POSITIVE_OVERLAP
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.choices import Layout
-from floorplan.models.config import RESNET, NetworkConfig
-from floorplan.models.pairs import MIN_OVERLAP
-from floorplan.observations import POSITIVE_OVERLAP
+from floorplan.models.networks.config import RESNET, NetworkConfig
+from floorplan.models.networks.pairs import MIN_OVERLAP
 from floorplan.training.settings import Preset, Task
 
 TURNS_ALONE = Augmentation()

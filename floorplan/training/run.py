@@ -6,21 +6,21 @@ from pathlib import Path
 
 import torch
 
+from floorplan.core.digests import files_digest
+from floorplan.core.progress import Track
 from floorplan.datasets.identity import dataset_digest
-from floorplan.fingerprints import files_digest
 from floorplan.models.files import BEST, LAST, weight_files
 from floorplan.models.storage import load_doors, load_networks, save_parts
-from floorplan.models.training.compiling import compile_layers
-from floorplan.models.training.loop import Budget, Status, train
-from floorplan.models.training.optimisers import our_stepping, paper_stepping
-from floorplan.models.training.state import Record, State, earlier_record
-from floorplan.models.training.team import Team
-from floorplan.progress import Track
+from floorplan.training.compiling import compile_layers
 from floorplan.training.data import Feed
-from floorplan.training.lessons import lesson_for
+from floorplan.training.distributed import Team
+from floorplan.training.loop import Budget, Status, train
+from floorplan.training.optimisers import our_stepping, paper_stepping
 from floorplan.training.recipes import RECIPES
 from floorplan.training.settings import Preset, Settings, Task
 from floorplan.training.start import starting_model, starts_afresh
+from floorplan.training.state import Record, State, earlier_record
+from floorplan.training.tasks import lesson_for
 
 SMALL_WEIGHTS = "weights"  # the folder of the best checkpoint in 8 bits, as the shipped ones are
 TUNING_PACE = 0.6  # trained weights want smaller steps than new ones

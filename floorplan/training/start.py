@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from floorplan.errors import FloorplanError
-from floorplan.models.config import DINOV2, NetworkConfig
-from floorplan.models.doors import DoorClassifier
+from floorplan.core.errors import FloorplanError
 from floorplan.models.files import SHIPPED
-from floorplan.models.networks import Networks
-from floorplan.models.pretrained import initialised, published_encoder
+from floorplan.models.networks.config import DINOV2, NetworkConfig
+from floorplan.models.networks.doors import DoorClassifier
+from floorplan.models.networks.model import Networks
+from floorplan.models.networks.pretrained import initialised, published_encoder
 from floorplan.models.storage import load_doors, load_networks
 from floorplan.training.settings import Preset, Settings, Task
 

@@ -15,7 +15,7 @@ import typer
 from floorplan.photos.finding import find_photos
 from tests.benchmark.cases import FEW, MANY, ORIGINALS, USUAL, cases
 from tests.benchmark.inputs import Inputs
-from tests.commands import CLI, PANOS, ROOT
+from tests.support.commands import CLI, PANOS, ROOT
 
 LONG = 20  # seconds; a longer case is run once
 

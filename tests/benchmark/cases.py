@@ -3,7 +3,7 @@
 from functools import partial
 
 from floorplan import Format
-from tests.commands import PANOS
+from tests.support.commands import PANOS
 
 USUAL, ORIGINALS = "reconstruct: the usual tour", "reconstruct: the same, at 11,008 x 5,504"
 FEW, MANY = "reconstruct: 30 panoramas", "reconstruct: 300 panoramas"

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from floorplan.photos.finding import find_photos
-from tests.commands import CLI
+from tests.support.commands import CLI
 
 FIRST_SEED = 0  # of homes that nothing was tuned on
 LARGE_TOUR, ORIGINAL = 300, (11008, 5504)

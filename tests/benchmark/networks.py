@@ -5,9 +5,9 @@ import time
 from itertools import batched
 from statistics import median
 
-from floorplan.models.inference import Predictor
-from floorplan.threads import in_threads
-from tests.pictures import pixels_of
+from floorplan.core.threads import in_threads
+from floorplan.models.inference.predictor import Predictor
+from tests.support.pictures import pixels_of
 
 
 def seconds(work, repeats):

@@ -1,0 +1,1 @@
+"""Joins components of the pose graph by how their layouts fit together."""

@@ -1,0 +1,48 @@
+"""Ways to set two plans door to door. Lengths are in metres."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from floorplan.core.geometry import Floats, Pose, bearing_of, right_of, turned
+from floorplan.core.plan import Opening
+
+USUAL_THICKNESS = 0.12  # of a wall between rooms: studs, boarded on both sides
+BESIDE = 0.15  # past a wall's face, where a room is looked for
+MAX_MISMATCH = 0.45  # between the logarithms of one door's two widths
+
+
+@dataclass(frozen=True, eq=False)
+class Exit:
+    """A door or a window with no known room behind it."""
+
+    middle: Floats  # [2], on the room's face of the wall
+    outward: Floats  # [2], a unit vector
+    width: float
+
+
+def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[Exit]:
+    found = []
+    for opening in openings:
+        start, stop = np.array(opening.line.coords)
+        middle, normal = (start + stop) / 2, right_of(stop - start) / opening.line.length
+        sides = middle + np.outer([1, -1], normal) * (opening.thickness / 2 + BESIDE)
+        ahead, behind = shapely.contains_xy(rooms, *sides.T)
+        if ahead != behind:
+            outward = normal if behind else -normal
+            face = middle - outward * opening.thickness / 2
+            found.append(Exit(face, outward, opening.line.length))
+    return found
+
+
+def door_to_door(first: list[Exit], second: list[Exit]) -> Iterator[Pose]:
+    """`first_from_second`, for each two doors of about one width."""
+    for one in first:
+        for other in second:
+            if abs(math.log(one.width / other.width)) < MAX_MISMATCH:
+                heading = float(bearing_of(-one.outward) - bearing_of(other.outward))
+                x, y = one.middle + USUAL_THICKNESS * one.outward - turned(other.middle, heading)
+                yield Pose(x, y, heading)

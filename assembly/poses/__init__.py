@@ -1,0 +1,1 @@
+"""Camera poses from pairs: relative poses, heights, the pose graph and the scale."""

@@ -1,0 +1,65 @@
+"""Adjusts a group's poses to its pairs, by robust least squares. Lengths are camera heights."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from floorplan.assembly.axes import QUARTER_TURN, main_axis
+from floorplan.assembly.least_squares import Term, minimised
+from floorplan.assembly.poses.relative_pose import PairPose
+from floorplan.core.geometry import Floats, Ints, turned, wrap
+
+STEPS = 4
+HALF_WEIGHT_MISFIT = 10.0  # chi-square at which a measurement has half its say
+AXIS_ERROR = math.radians(0.35)  # of one room's wall direction
+OTHER_AXIS = math.radians(8)  # past this, a room stands at an angle of its own
+
+
+def pair_errors(pairs: Sequence[PairPose], poses: Floats) -> Floats:
+    """[pairs, 3]: each pair's `a_from_b` as `poses` [cameras, 3] have it, less as measured."""
+    ends, measured = _arrays(pairs)
+    return _errors(poses[ends], measured)
+
+
+def pair_term(pairs: Sequence[PairPose], unknowns: Ints, vagueness: float = 1.0) -> Term:
+    """`unknowns` [cameras, 3] are the poses. `vagueness` multiplies the pairs' deviations."""
+    ends, measured = _arrays(pairs)
+    information = np.reshape([pair.information for pair in pairs], (-1, 3, 3))
+    roots = np.linalg.cholesky(information) / vagueness
+
+    def residuals(poses: Floats) -> Floats:
+        return np.einsum("ni,nij->nj", _errors(poses.reshape(-1, 2, 3), measured), roots)
+
+    return Term(unknowns[ends].reshape(-1, 6), residuals, HALF_WEIGHT_MISFIT)
+
+
+def refined(group: list[int], pairs: Sequence[PairPose], poses: Floats, axes: Floats) -> Floats:
+    """`poses` [cameras, 3], with the group's moved to agree best with its pairs.
+
+    Rooms whose walls run nearly alike are also drawn to one direction, which stops headings from
+    drifting along a chain of rooms. `axes` [cameras] is each room's, in its camera's frame.
+    """
+    unknowns = np.arange(poses.size).reshape(-1, 3)
+    common = main_axis(axes[group] + poses[group, 2], np.ones(len(group)))
+
+    skew = wrap(axes[group] + poses[group, 2] - common, QUARTER_TURN)
+    alike = np.array(group)[abs(skew) < OTHER_AXIS]
+
+    def off_axis(headings: Floats) -> Floats:
+        return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / AXIS_ERROR
+
+    square = Term(unknowns[alike, 2:], off_axis, HALF_WEIGHT_MISFIT)
+    return minimised(poses, [pair_term(pairs, unknowns), square], STEPS)
+
+
+def _arrays(pairs: Sequence[PairPose]) -> tuple[Ints, Floats]:
+    """Each pair's two cameras [pairs, 2], and its pose [pairs, 3]."""
+    ends = np.array([(pair.a, pair.b) for pair in pairs], int).reshape(-1, 2)
+    return ends, np.reshape([pair.a_from_b.vector for pair in pairs], (-1, 3))
+
+
+def _errors(poses: Floats, measured: Floats) -> Floats:
+    a, b = poses[:, 0], poses[:, 1]
+    shift = turned(b[:, :2] - a[:, :2], -a[:, 2]) - measured[:, :2]
+    return np.column_stack([shift, wrap(b[:, 2] - a[:, 2] - measured[:, 2])])

@@ -1,0 +1,1 @@
+"""What rooms are called, how open plans divide, and where stairs stand."""

@@ -1,0 +1,52 @@
+"""What the cameras say of a floor's rooms: their names, ceilings, doors, and how sure they are."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from shapely import Polygon
+
+from floorplan.assembly.openings.swings import with_swings
+from floorplan.assembly.rooms.naming import NEAR, Namer
+from floorplan.assembly.rooms.open_plans import named_areas
+from floorplan.assembly.rooms.stairs import find_stairs
+from floorplan.assembly.views import View
+from floorplan.core.geometry import length_of
+from floorplan.core.plan import Floor, Room
+
+STEP = 0.1  # metres between the points of an outline that are checked
+HALF_SEEN = 0.3  # metres of error at which a point counts as half seen
+
+
+def described(floor: Floor, views: Sequence[View]) -> Floor:
+    """A floor from `fuse`, with its open plans divided, and all that is not walls or openings."""
+    outlines = [room.outline for room in floor.rooms]
+    stairs, doors = tuple(find_stairs(outlines, views)), with_swings(floor, views)
+    floor = replace(floor, stairs=stairs, doors=doors)
+    namer, rooms = Namer(floor, views), []
+    for outline in outlines:
+        seen = _share_seen(outline, views)
+        rooms += [
+            _room(name, area, views, seen) for name, area in named_areas(outline, namer, views)
+        ]
+    return replace(floor, rooms=tuple(rooms))
+
+
+def _room(name: str, outline: Polygon, views: Sequence[View], seen: float) -> Room:
+    gaps = shapely.distance(outline, shapely.points([view.position for view in views]))
+    inside = [views[k] for k in np.flatnonzero(gaps <= max(NEAR, gaps.min())).tolist()]
+    ceiling = np.median([view.layout.ceiling * view.height for view in inside])
+    return Room(name, outline, float(ceiling), seen * max(view.confidence for view in inside))
+
+
+def _share_seen(outline: Polygon, views: Sequence[View]) -> float:
+    """Of the outline. Each point counts by the view that has the nearest, surest wall there."""
+    steps = np.arange(0, outline.exterior.length, STEP)
+    points = shapely.get_coordinates(shapely.line_interpolate_point(outline.exterior, steps))
+    errors = np.full(len(points), np.inf)
+    for view in views:
+        columns = view.columns_of(points)
+        off = length_of(points - view.position) - view.depth[columns]
+        errors = np.minimum(errors, np.hypot(off, view.error[columns]))
+    return float(np.mean(1 / (1 + (errors / HALF_SEEN) ** 2)))

@@ -1,0 +1,143 @@
+"""What an area of floor is used for: what is seen in it, as far as its shape allows. Metres."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from scipy.special import softmax
+from shapely import Polygon
+
+from floorplan.assembly.views import View
+from floorplan.core.geometry import Floats, column_bearings, direction
+from floorplan.core.observations import ROOM_KINDS
+from floorplan.core.plan import UNNAMED, Floor
+
+INSIDE = 0.1  # short of a wall, where a column's vote is cast
+MIN_COLUMNS = 12  # that look into an area, for their vote to count in full
+NEAR = 0.3  # outside a room that a camera on its threshold, or a point of its walls, may lie
+MIN_SHARE = 0.5  # of a view's walls. With less, as from a threshold, it speaks of the other room
+WHOLE_VIEWS, MIN_KIND = 0.3, 0.02  # the say of whole panoramas beside columns, and their least odds
+MIN_CHANCE = 0.65  # no name is better than a wrong one
+BY_SHAPE = 0.8  # the chance given to a use that the shape alone tells
+SURE = 0.95
+KITCHEN, OFFICE = ROOM_KINDS.index("kitchen"), ROOM_KINDS.index("office")
+CORRIDOR_OPEN = 0.2  # of its outline, at most
+CLOSET_AREA, CORRIDOR_WIDTH, CORRIDOR_DOORS = 2.0, 1.5, 3
+STAIRS_SHARE = 0.5  # of an area that flights take up, for it to be named after them
+
+
+@dataclass(frozen=True)
+class Use:
+    """Its name, and the shapes that it can have."""
+
+    name: str
+    area: tuple[float, float]
+    width: tuple[float, float] = (0, math.inf)  # of the largest circle in it
+    doors: int = 0  # at least
+
+
+USES = {
+    "living": Use("Living room", (7, math.inf), (2.0, math.inf)),
+    "bedroom": Use("Bedroom", (4.5, 60), (1.7, math.inf)),
+    "kitchen": Use("Kitchen", (3, 60), (1.2, math.inf)),
+    "bath": Use("Bathroom", (0.9, 30), (0.78, math.inf)),
+    "hall": Use("Hall", (1, 40), (0, 2.3), doors=2),
+    "closet": Use("Closet", (0, 10)),
+    "dining": Use("Dining room", (5, 60), (1.9, math.inf)),
+    "office": Use("Office", (3.5, 40), (1.5, math.inf)),
+    "laundry": Use("Laundry", (1, 16)),
+    "garage": Use("Garage", (11, math.inf), (2.2, math.inf)),
+    "stairs": Use("Stairs", (1, 12), (0, 2.3)),
+}
+
+
+class Namer:
+    def __init__(self, floor: Floor, views: Sequence[View]) -> None:
+        self.views = [view for view in views if view.layout.kinds is not None]
+        self.cameras = np.reshape([view.position for view in self.views], (-1, 2))
+        votes = [
+            (_looked_at(v, len(v.layout.uses)), v.layout.uses)
+            for v in views
+            if v.layout.uses is not None
+        ]
+        self.points = np.concatenate([np.empty((0, 2)), *(points for points, _ in votes)])
+        self.votes = np.concatenate([np.empty((0, len(ROOM_KINDS))), *(v for _, v in votes)])
+        self.doors = np.array([door.footprint(0.05) for door in floor.doors], object)
+        self.flights = shapely.union_all([Polygon(), *floor.stairs])
+        self.walls = floor.walls.buffer(0.02, join_style="mitre")
+        self.known = {room.outline: self.chances(room.outline) for room in floor.rooms}
+        self.has_kitchen = any(own[KITCHEN] > SURE for own in self.known.values())
+
+    def name(self, area: Polygon) -> str:
+        chances = self.known[area] if area in self.known else self.chances(area)
+        use = USES.get(ROOM_KINDS[chances.argmax()])
+        # Cabinets and machines beside a sure kitchen are more often a laundry's, or a pantry's.
+        # A desk stands as often in a bedroom as in an office.
+        is_doubtful = chances.argmax() == OFFICE or (
+            self.has_kitchen and chances.argmax() == KITCHEN
+        )
+        needed = SURE if is_doubtful else MIN_CHANCE
+        return use.name if use and chances.max() >= needed else UNNAMED
+
+    def chances(self, area: Polygon) -> Floats:
+        """[ROOM_KINDS]. What its shape rules out is lost, so they sum to 1 or less."""
+        chances, width, doors = softmax(self._logits(area)), _width(area), self._doors(area)
+        for kind, use in USES.items():
+            fits = use.area[0] <= area.area <= use.area[1] and use.width[0] <= width <= use.width[1]
+            chances[ROOM_KINDS.index(kind)] *= fits and doors >= use.doors
+        if chances.max() < BY_SHAPE and (told := self._by_shape(area)):
+            chances *= 1 - BY_SHAPE
+            chances[ROOM_KINDS.index(told)] += BY_SHAPE
+        return chances
+
+    def is_corridor(self, area: Polygon) -> bool:
+        if area.area > CORRIDOR_WIDTH * area.length / 2:  # a quick test of its mean width
+            return False
+        return (
+            self._doors(area) >= CORRIDOR_DOORS
+            and area.boundary.difference(self.walls).length < CORRIDOR_OPEN * area.length
+            and _width(area) < CORRIDOR_WIDTH
+        )
+
+    def _doors(self, area: Polygon) -> int:
+        near = self.doors[shapely.intersects(self.doors, area)]
+        return int((shapely.length(shapely.intersection(near, area.boundary)) > 0.3).sum())
+
+    def _logits(self, area: Polygon) -> Floats:
+        shapely.prepare(area)
+        votes = self.votes[shapely.contains_xy(area, *self.points.T)]
+        logits = votes.sum(0) / max(len(votes), MIN_COLUMNS)
+        reach = area.buffer(NEAR, quad_segs=2)
+        inside = (
+            self.views[k] for k in np.flatnonzero(shapely.contains_xy(reach, *self.cameras.T))
+        )
+        kinds = [
+            view.layout.kinds
+            for view in inside
+            if np.average(shapely.contains_xy(reach, *view.points.T), weights=view.depth)
+            > MIN_SHARE
+        ]
+        if kinds:
+            say = WHOLE_VIEWS if len(self.votes) else 1.5
+            logits += say * np.log(np.mean(np.array(kinds), 0) + MIN_KIND)
+        return logits
+
+    def _by_shape(self, area: Polygon) -> str | None:
+        if self.flights.intersection(area).area > STAIRS_SHARE * area.area:
+            return "stairs"
+        if self.is_corridor(area):
+            return "hall"
+        return "closet" if area.area < CLOSET_AREA and self._doors(area) == 1 else None
+
+
+def _width(area: Polygon) -> float:
+    return 2 * shapely.maximum_inscribed_circle(area, 0.05).length
+
+
+def _looked_at(view: View, columns: int) -> Floats:
+    """[columns, 2]: where each of so many columns ends, through open doors too."""
+    depth = np.median(view.layout.sight.depth.reshape(columns, -1), 1) * view.height - INSIDE
+    rays = direction(column_bearings(columns) + view.floor_from_camera.heading)
+    return view.position + depth[:, None] * rays

@@ -1,0 +1,1 @@
+"""From floor lines to wall faces, bundle adjustment, and the outlines of rooms."""

@@ -1,0 +1,120 @@
+"""Adjusts a floor's cameras and walls together. Lengths are in metres.
+
+Each wall face is one unknown line, shared by all the views of it. Square faces keep their
+direction, and slanted ones are free to turn. The two faces of a wall between rooms are drawn to one
+thickness, the home's own, which ties together rooms that see little of each other.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from floorplan.assembly.alignment.doorways import USUAL_THICKNESS
+from floorplan.assembly.least_squares import Term, minimised, near
+from floorplan.assembly.poses.optimisation import pair_term
+from floorplan.assembly.poses.relative_pose import PairPose
+from floorplan.assembly.views import View
+from floorplan.assembly.walls.faces import Face, find_faces
+from floorplan.assembly.walls.segments import INDEPENDENT_COLUMNS, Segment
+from floorplan.core.geometry import Floats, Ints, Pose, direction, turned
+
+STEPS = 6
+PIECES, PIECE_COLUMNS = 3, 8  # a segment is measured at up to 3 points, each of 8 columns or more
+OUTLIER = 4.0  # chi-square at which a measurement has half its say
+PAIR_VAGUENESS = 2.2  # pairs repeat what the walls say, and one panorama's errors many times
+HEIGHT_ERROR = 0.008  # of its logarithm: a tripod on a carpet. A moved camera is an outlier
+SQUARE_ERROR, SLANT_ERROR = 1e-4, 0.1  # radians
+THICKNESS_ERROR, THICKNESS_SPREAD = 0.02, 0.03  # within one home, and between homes
+MAX_THICKNESS, MIN_BESIDE = 0.25, 0.4  # of two faces that make a plain wall
+
+
+def adjusted(views: dict[int, View], links: Sequence[PairPose], unit: float) -> dict[int, View]:
+    """`links` name cameras by the keys of `views`, and measure in `unit` metres."""
+    if len(views) < 2 or not (faces := find_faces(views.values())):
+        return views
+    # A camera is x, y, heading and the log of a factor on its height. A face is a shift and a turn.
+    cameras = np.arange(4 * len(views)).reshape(-1, 4)
+    walls = cameras.size + np.arange(2 * len(faces)).reshape(-1, 2)
+    start, thickness = np.zeros(cameras.size + walls.size + 1), walls[-1:, -1] + 1
+    start[cameras[:, :3]] = [
+        view.floor_from_camera.scaled(1 / unit).vector for view in views.values()
+    ]
+    by_key = np.zeros((max(views) + 1, 4), int)
+    by_key[list(views)] = cameras
+
+    slanted = np.array([face.is_slanted for face in faces])
+    terms = [
+        _sightings(faces, dict(zip(views.values(), cameras, strict=True)), walls, unit),
+        _thicknesses(faces, walls[:, 0], int(thickness[0])),
+        pair_term(links, by_key[:, :3], PAIR_VAGUENESS),
+        near(cameras[:, 3], 0, HEIGHT_ERROR, OUTLIER),
+        near(walls[slanted, 1], 0, SLANT_ERROR),
+        near(walls[~slanted, 1], 0, SQUARE_ERROR),
+        near(thickness, 0, THICKNESS_SPREAD),
+    ]
+    solved = minimised(start, terms, STEPS)[cameras]
+    # Every error shrinks with the whole floor, so its size is put back: the usual height is given.
+    factors = np.exp(solved[:, 3])
+    usual = float(np.median(factors))
+    return {
+        key: replace(
+            view,
+            floor_from_camera=Pose(*pose).scaled(unit / usual),
+            height=view.height * factor / usual,
+        )
+        for (key, view), pose, factor in zip(views.items(), solved[:, :3], factors, strict=True)
+    }
+
+
+def _sightings(faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: float) -> Term:
+    """How far each measured point lies off its face."""
+    rows = [
+        (np.append(cameras[segment.view], wall), point, error, face.ends.mean(0), face.bearing)
+        for face, wall in zip(faces, walls, strict=True)
+        for segment in face.segments
+        for point, error in _measured(segment, face)
+    ]
+    unknowns, points, errors, middles, bearings = map(np.array, zip(*rows, strict=True))
+
+    def residuals(x: Floats) -> Floats:
+        placed = unit * x[:, :2] + np.exp(x[:, 3:4]) * turned(points, x[:, 2])
+        ahead = ((placed - middles) * direction(bearings + x[:, 5])).sum(1)
+        return ((ahead - x[:, 4]) / errors)[:, None]
+
+    return Term(unknowns, residuals, OUTLIER)
+
+
+def _measured(segment: Segment, face: Face) -> list[tuple[Floats, float]]:
+    """Points of a segment in its camera's frame, each with its error across the wall."""
+    view, count = segment.view, len(segment.columns)
+    pieces = np.array_split(segment.columns, np.clip(count // PIECE_COLUMNS, 1, PIECES))
+    share = math.sqrt(len(pieces) * max(1, INDEPENDENT_COLUMNS / count))
+    across = view.error * (-view.rays @ face.normal).clip(0.5)
+    return [
+        (
+            view.height * np.average(view.layout.room.points[piece], 0, view.error[piece] ** -2),
+            share * float(np.median(across[piece])),
+        )
+        for piece in pieces
+    ]
+
+
+def _thicknesses(faces: list[Face], shifts: Ints, thickness: int) -> Term:
+    """How much thicker than the home's own each wall between rooms is."""
+    walls = [
+        (i, j)
+        for (i, one), (j, other) in combinations(enumerate(faces), 2)
+        if one.opposes(other)
+        and 0 < one.offset + other.offset < MAX_THICKNESS
+        and one.beside(other) > MIN_BESIDE
+    ]
+    excess = np.array([faces[i].offset + faces[j].offset - USUAL_THICKNESS for i, j in walls])
+    unknowns = np.array([(shifts[i], shifts[j], thickness) for i, j in walls])
+
+    def residuals(x: Floats) -> Floats:
+        return (excess + x[:, 0] + x[:, 1] - x[:, 2])[:, None] / THICKNESS_ERROR
+
+    return Term(unknowns, residuals, OUTLIER)

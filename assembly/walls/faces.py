@@ -1,0 +1,180 @@
+"""Merges all views' segments into wall faces, each face once. Lengths are in metres."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from shapely import LineString, Polygon
+
+from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.views import View
+from floorplan.assembly.walls.segments import Segment, find_segments
+from floorplan.core.geometry import Floats, direction, right_of, wrap
+
+MIN_THICKNESS = 0.08  # the thinnest partition: studs on the flat, boarded on both sides
+SAME_DIRECTION = math.radians(12)  # two views of one slanted wall differ by up to this
+SAME_FACE = 0.07  # what pose errors alone put between two views of one face
+MAX_APART = 0.35  # however vague two views are, farther apart they are of different faces
+MAX_OVERSHOOT = 0.3  # of its distance, by which a view may put a wall beyond a surer view of it
+MAX_GAP = 2.0  # along a wall, between two pieces that are taken to be in line
+MAX_REVEAL = 0.35  # a deeper recess around a door is part of a room
+# Faces that look at each other across less are one wall, misplaced. Vague ones get up to twice it.
+MAX_CROSSING = 0.22
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """One side of a straight wall."""
+
+    bearing: float  # radians, of its normal, which points into the room
+    offset: float  # of its line, along the normal
+    segments: tuple[Segment, ...]
+
+    @classmethod
+    def fitted(cls, segments: tuple[Segment, ...]) -> Face:
+        weights = np.array([segment.weight for segment in segments])
+        bearing = segments[0].bearing
+        if _is_slanted(bearing):
+            turns = wrap([segment.bearing - bearing for segment in segments])
+            bearing += float(np.average(turns, weights=weights))
+        offsets = [segment.middle for segment in segments] @ direction(bearing)
+        return cls(bearing, float(np.average(offsets, weights=weights)), segments)
+
+    @cached_property
+    def normal(self) -> Floats:
+        return direction(self.bearing).round(12)
+
+    @cached_property
+    def along(self) -> Floats:
+        return right_of(self.normal)
+
+    @cached_property
+    def spans(self) -> Floats:
+        """[segments, 2]: from where to where along it each segment lies."""
+        return np.sort([segment.ends @ self.along for segment in self.segments])
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(segment.weight for segment in self.segments)
+
+    @property
+    def error(self) -> float:
+        """Of its surest segment."""
+        return self.segments[0].error
+
+    @cached_property
+    def ends(self) -> Floats:
+        """[2, 2], with the room on their left."""
+        return self.offset * self.normal + np.outer(
+            [self.spans.min(), self.spans.max()], self.along
+        )
+
+    @property
+    def is_slanted(self) -> bool:
+        return _is_slanted(self.bearing)
+
+    def opposes(self, other: Face) -> bool:
+        """Whether it looks exactly the other way."""
+        return abs(math.remainder(self.bearing - other.bearing - math.pi, math.tau)) < 1e-9
+
+    def line(self, extension: float = 0.0) -> LineString:
+        return LineString(self.ends + np.outer([-extension, extension], self.along))
+
+    def overlap(self, ends: Floats) -> float:
+        """The most that the line between `ends` [2, 2] runs beside one segment; negative: a gap."""
+        low, high = sorted(ends @ self.along)
+        return float((self.spans[:, 1].clip(max=high) - self.spans[:, 0].clip(min=low)).max())
+
+    def beside(self, other: Face) -> float:
+        """The most that one of its segments runs beside one of the other's."""
+        return max(self.overlap(segment.ends) for segment in other.segments)
+
+
+def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
+    """The wall behind a face that runs between `ends` [2, 2] with the room on its left."""
+    behind = right_of(ends[1] - ends[0]) * thickness / math.dist(*ends)
+    return Polygon([*ends, *(ends[::-1] + behind)])
+
+
+def thickness_behind(face: Face, ends: Floats, faces: Iterable[Face]) -> float:
+    """From a part of a face to the surest face behind it that looks the other way, if any."""
+    backs = [
+        other
+        for other in faces
+        if face.opposes(other)
+        and 0 < face.offset + other.offset < MAX_REVEAL
+        and other.overlap(ends) > -0.1
+    ]
+    back = max(backs, key=lambda other: other.weight, default=None)
+    return max(MIN_THICKNESS, face.offset + back.offset) if back else MIN_THICKNESS
+
+
+def find_faces(views: Iterable[View]) -> list[Face]:
+    return merge_segments(segment for view in views for segment in find_segments(view))
+
+
+def merge_segments(segments: Iterable[Segment]) -> list[Face]:
+    """The surest segments found the faces; each of the rest joins the one that it fits best."""
+    faces: list[Face] = []
+    for segment in sorted(segments, key=lambda segment: -segment.weight):
+        misfits = [_misfit(face, segment) for face in faces]
+        if min(misfits, default=math.inf) <= 1:
+            best = int(np.argmin(misfits))
+            faces[best] = Face.fitted((*faces[best].segments, segment))
+        else:
+            faces.append(Face.fitted((segment,)))
+    return _thickened(faces)
+
+
+def _is_slanted(bearing: float) -> bool:
+    return abs(math.remainder(bearing, QUARTER_TURN)) > 1e-9
+
+
+def _misfit(face: Face, segment: Segment) -> float:
+    """At most 1 where the segment may be a view of the face."""
+    if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > SAME_DIRECTION:
+        return math.inf
+    ahead = float(segment.middle @ face.normal) - face.offset
+    apart = abs(ahead)
+    if apart > MAX_APART:
+        return 1 if ahead < 0 and _hides(face, segment) else math.inf
+    overlap = face.overlap(segment.ends)
+    if overlap < -MAX_GAP:
+        return math.inf
+    if overlap < -0.2:
+        return apart / SAME_FACE
+    vagueness = math.hypot(segment.error, face.error)
+    return apart / min(MAX_APART, SAME_FACE + 2 * vagueness)
+
+
+def _hides(face: Face, segment: Segment) -> bool:
+    """Whether a segment could be seen only through the face: it is that face, put too far off."""
+    camera = segment.view.position
+    to_face = camera @ face.normal - face.offset
+    shares = to_face / ((camera - segment.ends) @ face.normal)
+    if not shares.min() > 1 - MAX_OVERSHOOT:
+        return False
+    crossing = camera + shares[:, None] * (segment.ends - camera)
+    return face.overlap(crossing) > 0.6 * math.dist(*crossing)
+
+
+def _thickened(faces: list[Face]) -> list[Face]:
+    """Parts the two faces of any wall that came out too thin. The less sure one gives way."""
+    walls = [
+        (i, j)
+        for (i, one), (j, other) in combinations(enumerate(faces), 2)
+        if one.opposes(other)
+        and abs(one.offset + other.offset)
+        < MAX_CROSSING + min(MAX_CROSSING, one.error + other.error)
+        and one.beside(other) > 0.2
+    ]
+    offsets = [face.offset for face in faces]
+    for i, j in walls * 3:  # a face may back several others
+        lacking = max(0.0, MIN_THICKNESS - offsets[i] - offsets[j])
+        share = faces[j].weight / (faces[i].weight + faces[j].weight)
+        offsets[i] += lacking * share
+        offsets[j] += lacking * (1 - share)
+    return [replace(face, offset=offset) for face, offset in zip(faces, offsets, strict=True)]

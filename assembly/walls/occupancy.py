@@ -1,0 +1,58 @@
+"""How sure the views are that a point is open floor. Lengths are in metres."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from floorplan.assembly.views import View
+from floorplan.assembly.walls.faces import MIN_THICKNESS, Face
+from floorplan.assembly.walls.segments import Segment
+from floorplan.core.geometry import Floats, length_of
+
+POSE_ERROR = 0.04  # no view is trusted to less
+WALL_WEIGHT = 2.0  # a wall is seen; open floor is only inferred from a wall beyond it
+LOOSE_WEIGHT = 0.3  # of a column that lies on no straight wall
+UNSEEN = -0.2  # what nobody saw is left out, unless it squares a room off
+UNSEEN_WEIGHT = 4.0  # as much as a view that is half a metre unsure
+
+
+def openness(points: Floats, views: Sequence[View], faces: Sequence[Face]) -> Floats:
+    """Points [n, 2] to [n], from -1 within a wall to 1 on open floor.
+
+    Each view votes with its walls moved onto the merged faces, so that views which differ by a few
+    centimetres do not eat into each other's walls.
+    """
+    sightings: defaultdict[View, list[tuple[Segment, Face]]] = defaultdict(list)
+    for face in faces:
+        for segment in face.segments:
+            sightings[segment.view].append((segment, face))
+
+    votes = np.full(len(points), UNSEEN * UNSEEN_WEIGHT)
+    weights = np.full(len(points), UNSEEN_WEIGHT)
+    for view in views:
+        low, high = view.points.min(0) - 0.5, view.points.max(0) + 0.5
+        near = np.flatnonzero(((points > low) & (points < high)).all(1))
+        vote = _votes(points[near], view, sightings[view])
+        votes[near] += vote
+        weights[near] += abs(vote)
+    return votes / weights
+
+
+def _votes(points: Floats, view: View, sightings: list[tuple[Segment, Face]]) -> Floats:
+    """[n], signed weights: positive short of the view's wall, negative just behind it."""
+    # A column on no face gets a wall across its ray.
+    normals, offsets = -view.rays, -(view.points * view.rays).sum(1)
+    straight = np.zeros(len(offsets), bool)
+    for segment, face in sightings:
+        normals[segment.columns], offsets[segment.columns] = face.normal, face.offset
+        straight[segment.columns] = True
+
+    columns = view.columns_of(points)
+    ahead = (points * normals[columns]).sum(1) - offsets[columns]
+    # A ray that grazes its face may meet it far from where the network put the wall.
+    beyond = length_of(points - view.position) - view.depth[columns]
+    credible = beyond < 0.3 + 3 * view.error[columns]
+    within_wall = straight[columns] & (ahead > -MIN_THICKNESS)
+    weight = np.where(straight, 1, LOOSE_WEIGHT) / (view.error + POSE_ERROR) ** 2
+    return credible * weight[columns] * np.where(ahead > 0, 1, -WALL_WEIGHT * within_wall)

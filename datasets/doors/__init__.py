@@ -1,0 +1,1 @@
+"""Crops of doors, for the classifier that tells open from closed."""

@@ -1,0 +1,1 @@
+"""The Zillow Indoor Dataset, and generated homes in its form."""

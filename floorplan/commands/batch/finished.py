@@ -1,0 +1,66 @@
+"""The mark that a job leaves once all its results are written, so that a rerun can skip it."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from floorplan.core.ledger import STORE
+from floorplan.core.output import write_files, writing_to
+from floorplan.store.results import locked
+
+if TYPE_CHECKING:
+    from floorplan.core.plan import FloorPlan
+
+MARK = "finished.json"
+
+
+@dataclass(frozen=True)
+class Tally:
+    floors: int
+    rooms: int
+    area: float  # the sum of room areas
+    placed: int
+    pictures: int
+
+    @classmethod
+    def of(cls, plan: FloorPlan) -> Tally:
+        return cls(
+            floors=sum(floor.joined for floor in plan.floors),
+            rooms=sum(len(floor.rooms) for floor in plan.floors),
+            area=sum(floor.area for floor in plan.floors),
+            placed=sum(len(floor.cameras) for floor in plan.floors if floor.joined),
+            pictures=sum(len(floor.cameras) for floor in plan.floors) + len(plan.unplaced),
+        )
+
+
+@dataclass(frozen=True)
+class _Mark:
+    key: str
+    tally: Tally
+    files: list[str]
+
+
+@contextmanager
+def finishing(out: Path, key: str, tally: Tally) -> Iterator[list[Path]]:
+    """Around the writing of results, which adds its files to the list."""
+    with writing_to(out):
+        (out / STORE / MARK).unlink(missing_ok=True)
+    files: list[Path] = []
+    yield files
+    mark = _Mark(key, tally, [file.name for file in files])
+    with locked(out):
+        write_files(out / STORE, {MARK: json.dumps(msgspec.to_builtins(mark)).encode()})
+
+
+def finished(out: Path, key: str) -> Tally | None:
+    try:
+        mark = msgspec.json.decode((out / STORE / MARK).read_bytes(), type=_Mark)
+    except OSError, msgspec.DecodeError:
+        return None
+    is_whole = all((out / name).is_file() for name in mark.files)
+    return mark.tally if mark.key == key and is_whole else None

@@ -1,0 +1,120 @@
+"""A job is one tour, with its options and the folder for its results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from floorplan import api
+from floorplan.core.choices import Device, Format
+from floorplan.core.errors import FloorplanError
+from floorplan.core.output import check_writable
+from floorplan.core.progress import Track, untracked
+from floorplan.core.units import Units
+
+if TYPE_CHECKING:
+    from floorplan.core.plan import FloorPlan
+    from floorplan.store.results import Written
+
+DEFAULT_FOLDER = "floorplan"  # beside the photographs, so that no two homes share one
+
+
+@dataclass(frozen=True)
+class Options:
+    camera_height: float | None
+    units: Units
+    formats: tuple[Format, ...]
+    cameras: bool
+    device: Device
+    weights: Path | None
+
+    @property
+    def unwanted(self) -> list[str]:
+        """The files that an earlier run may have left, and that this one was told not to write."""
+        return [] if Format.HTML in self.formats else ["report.html"]
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str  # the tour as the user typed it
+    tour: Path
+    out: Path
+    options: Options
+
+
+def jobs_for(tours: Sequence[Path], out: Path | None, options: Options) -> list[Job]:
+    """Several tours each get a folder in `out`, named by as much path as tells them apart."""
+    if len(tours) > 1:
+        tours = [tour for tour in tours if not _is_results(tour, out)] or tours
+    typed = {tour.resolve(): tour for tour in tours}
+    if out is None or len(tours) == 1:
+        return [Job(str(t), t, out or t / DEFAULT_FOLDER, options) for t in typed.values()]
+    for depth in range(1, max(len(path.parts) for path in typed) + 1):
+        names = [Path(*path.parts[1:][-depth:]) for path in typed]
+        if max(Counter(str(name).casefold() for name in names).values()) == 1:
+            break
+    return [Job(str(t), t, out / n, options) for t, n in zip(typed.values(), names, strict=True)]
+
+
+def _is_results(folder: Path, out: Path | None) -> bool:
+    """Whether a pattern such as `homes/*` has caught a folder of results, which is no tour."""
+    from floorplan.core.ledger import STORE
+
+    stores = {store for depth in range(3) for store in folder.glob("*/" * depth + STORE)}
+    is_out = out is not None and out.resolve().is_relative_to(folder.resolve())
+    if not (folder.is_dir() and (is_out or stores - {folder / DEFAULT_FOLDER / STORE})):
+        return False
+
+    from floorplan.photos.finding import NoPhotographs, find_photos
+    from floorplan.photos.reading import has_panorama_header
+
+    try:
+        return not any(map(has_panorama_header, find_photos(folder).values()))
+    except NoPhotographs:
+        return True
+    except FloorplanError:
+        return False  # its job reports that
+
+
+def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
+    from floorplan.commands.batch.finished import Tally, finishing
+    from floorplan.export.drawing.floors import Look
+    from floorplan.store.publishing import export_plan
+
+    options = job.options
+    if job.tour.is_dir():  # if not, that is the mistake to report
+        check_writable(job.out)
+    key = job_key(job)
+    removed: list[Path] = []
+    plan = api.reconstruct(
+        job.tour,
+        camera_height=options.camera_height,
+        cache=job.out,
+        weights=options.weights,
+        device=options.device,
+        track=track,
+        on_remove=removed.append,
+    )
+    with finishing(job.out, key, Tally.of(plan)) as files:
+        look = Look(options.units, options.cameras)
+        written = export_plan(plan, job.out, options.formats, look, options.unwanted)
+        files += written.files
+    return plan, replace(written, removed=removed + written.removed)
+
+
+def job_key(job: Job) -> str:
+    """Changes with anything that the results depend on. Photographs go by their size and time."""
+    from floorplan.core.digests import code_digest, digest_of, files_digest
+    from floorplan.corrections.finding import corrections_file
+    from floorplan.models.files import SHIPPED, weight_files
+    from floorplan.photos.finding import find_photos
+
+    photos = [(file, path.exists() and path.stat()) for file, path in find_photos(job.tour).items()]
+    marks = [(file, stat and (stat.st_size, stat.st_mtime_ns)) for file, stat in photos]
+    read = [
+        *weight_files(job.options.weights or SHIPPED),
+        *filter(None, [corrections_file(job.tour, job.out)]),
+    ]
+    code = code_digest("floorplan")
+    return digest_of(repr([marks, replace(job.options, weights=None)]), files_digest(read), code)

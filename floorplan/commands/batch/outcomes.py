@@ -1,0 +1,34 @@
+"""One tour of a batch, tried so that no fault of it stops the rest."""
+
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from floorplan.commands.batch.finished import Tally, finished
+from floorplan.commands.batch.jobs import Job, job_key, run_job
+from floorplan.core.errors import error_line
+
+
+@dataclass(frozen=True)
+class Outcome:
+    job: Job
+    status: Literal["done", "skipped", "failed"]
+    tally: Tally | None = None
+    seconds: float = 0.0
+    remark: str = ""
+
+
+def attempt(job: Job) -> Outcome:
+    start = time.perf_counter()
+    try:
+        tally = finished(job.out, job_key(job))
+        if tally and not any((job.out / name).exists() for name in job.options.unwanted):
+            return Outcome(job, "skipped", tally, remark="finished earlier")
+        plan, written = run_job(job)
+    except Exception as error:
+        cause = error_line(error) or f"A fault in floorplan: {error!r}"
+        return Outcome(job, "failed", remark=cause)
+    remarks = [f"Kept your {own.name}: see {ours.name}." for own, ours in written.kept.items()]
+    remarks += [f"Removed {file}." for file in written.removed]
+    seconds = time.perf_counter() - start
+    return Outcome(job, "done", Tally.of(plan), seconds, " ".join([*remarks, *written.notes]))

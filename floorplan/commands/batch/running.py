@@ -1,0 +1,48 @@
+"""Runs a batch, with a line for each tour as it ends and a table of them all."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from floorplan.commands.batch.cluster import outcomes_on_ray
+from floorplan.commands.batch.jobs import Job
+from floorplan.commands.batch.outcomes import Outcome, attempt
+from floorplan.commands.terminal import say, shown
+from floorplan.models.files import SHIPPED, weight_files
+
+COLOURS = {"done": "green", "skipped": "", "failed": "red"}
+
+
+def run_batch(jobs: Sequence[Job], ray: str | None) -> bool:
+    """Whether no tour failed."""
+    weight_files(jobs[0].options.weights or SHIPPED)  # a mistake that every tour would repeat
+    outcomes = {}
+    for outcome in outcomes_on_ray(jobs, ray) if ray else map(attempt, jobs):
+        outcomes[outcome.job] = outcome
+        lead = f"[{len(outcomes)}/{len(jobs)}] {outcome.status}"
+        remark = f": {outcome.remark}" if outcome.remark else f": wrote {outcome.job.out}"
+        say(lead, outcome.job.name + remark, COLOURS[outcome.status], stderr=True)
+    Console(width=300).print(_table([outcomes[job] for job in jobs]))
+    counts = Counter[str](outcome.status for outcome in outcomes.values())
+    say("Tours:", ", ".join(f"{counts[status]} {status}" for status in COLOURS))
+    return not counts["failed"]
+
+
+def _table(outcomes: Sequence[Outcome]) -> Table:
+    table = Table("Tour", "Result", box=box.SIMPLE_HEAD)
+    for heading in "Floors", "Rooms", "Sum of room areas", "Placed", "Seconds":
+        table.add_column(heading, justify="right")
+    table.add_column("")
+    for outcome in outcomes:
+        figures = ["-"] * 5
+        if tally := outcome.tally:
+            area = outcome.job.options.units.area(tally.area)
+            placed = f"{tally.placed} of {tally.pictures}"
+            figures = [str(tally.floors), str(tally.rooms), area, placed, f"{outcome.seconds:.1f}"]
+        cells = outcome.job.name, outcome.status, *figures, outcome.remark
+        table.add_row(*(Text(shown(cell, Console())) for cell in cells))
+    return table

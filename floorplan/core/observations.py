@@ -1,0 +1,117 @@
+"""What the networks report, as plain arrays. Lengths are in camera heights unless stated."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from floorplan.core.geometry import Floats, Pixels, column_bearings, direction
+
+# The layout network's classes of room, in its order. "empty" is an unfurnished room of any use.
+ROOM_KINDS = (
+    "living", "bedroom", "kitchen", "bath", "hall", "closet",
+    "dining", "office", "laundry", "garage", "stairs", "empty",
+)  # fmt: skip
+POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
+CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
+MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
+
+
+class Role(IntEnum):
+    """What stands where a column meets the edge of its room."""
+
+    WALL = 0
+    WINDOW = 1
+    CLOSED_DOOR = 2
+    DOORWAY = 3
+
+
+class Footing(IntEnum):
+    """Where a camera stands. Only on a floor does it show a room."""
+
+    FLOOR = 0
+    STAIRS = 1
+    OUTDOORS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary:
+    """A floor line around a camera: LGT-Net's horizon depth."""
+
+    depth: Floats  # [columns], level distance from the camera
+    spread: Floats  # [columns], the expected error as a share of the depth
+
+    @cached_property
+    def points(self) -> Floats:
+        """[columns, 2], in the camera's frame."""
+        return self.depth[:, None] * direction(column_bearings(len(self.depth)))
+
+    def scaled(self, factor: float) -> Boundary:
+        return Boundary(self.depth * factor, self.spread)
+
+
+@dataclass(frozen=True, eq=False)
+class FloorMarks:
+    """The chance of something at points of the floor, on rings around a camera."""
+
+    ranges: Floats  # [rings], from far to near
+    chance: Floats  # [rings, columns]
+
+
+@dataclass(frozen=True, eq=False)
+class RoomLayout:
+    """One panorama's room. A network may leave out what it does not predict."""
+
+    room: Boundary  # stops at doorways; from within a doorway it takes in both sides
+    ceiling: float  # floor to ceiling
+    far: Boundary | None = None  # passes through open doors, and stops at their leaves
+    roles: Floats | None = None  # [columns, len(Role)], probabilities
+    kinds: Floats | None = None  # [len(ROOM_KINDS)], probabilities
+    uses: Floats | None = None  # [fewer columns, len(ROOM_KINDS)], logits: the room each ends in
+    camera_height: float | None = None  # metres, estimated
+    footings: Floats | None = None  # [len(Footing)], probabilities
+    stairs: FloorMarks | None = None
+    door_tops: tuple[float, ...] = ()  # from the floor to the top of each door's casing
+    thumbnail: Pixels | None = None  # the panorama, for `assembly.likeness`
+
+    @property
+    def footing(self) -> Footing:
+        """To leave a room out costs a join, so that takes more than even odds."""
+        if self.footings is None or self.footings[Footing.FLOOR] > 1 - MIN_OFF_FLOOR:
+            return Footing.FLOOR
+        return Footing(int(self.footings.argmax()))
+
+    @property
+    def sight(self) -> Boundary:
+        """The farthest floor line known."""
+        return self.far or self.room
+
+    def chance_of(self, *roles: Role) -> Floats:
+        """[columns]: the probability that a column has one of these roles."""
+        if self.roles is None:
+            return np.full(len(self.room.depth), float(Role.WALL in roles))
+        return self.roles[:, list(roles)].sum(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Correspondence:
+    """One panorama of a pair: what its columns share with the other."""
+
+    covisibility: Floats  # [columns], the probability that the other sees the same wall point
+    match: Floats  # [columns], radians: that point's bearing in the other panorama
+    certainty: Floats  # [columns], the probability that `match` is right
+    floor_line: Boundary  # through open doors too; it may have more columns
+    bearing: float  # radians: where the other camera stands
+    distance: float  # to the other camera
+
+
+@dataclass(frozen=True, eq=False)
+class PairMatch:
+    """The pair network's word on panoramas `a` and `b`, which are indices into the tour."""
+
+    a: int
+    b: int
+    overlap: float  # log-odds that they see some of the same walls
+    from_a: Correspondence
+    from_b: Correspondence

@@ -1,0 +1,38 @@
+"""What the networks saw of a whole tour. Cameras are numbered in the order of `files`."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from floorplan.core.geometry import Floats
+from floorplan.core.observations import Footing, PairMatch, RoomLayout
+from floorplan.core.plan import Unplaced
+
+MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
+OFF_THE_FLOOR = {Footing.OUTDOORS: "outdoors", Footing.STAIRS: "on stairs"}
+
+
+@dataclass(frozen=True, eq=False)
+class ObservedTour:
+    files: list[str]  # of the panoramas that show a room
+    layouts: list[RoomLayout]
+    overlap: Floats  # [cameras, cameras], log-odds. NaN for a pair that was not matched
+    matches: list[PairMatch]  # from MIN_OVERLAP on
+    unplaced: list[Unplaced]
+    digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
+    pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
+
+    def only(self, files: Collection[str]) -> ObservedTour:
+        """As if just these had been photographed."""
+        kept = [camera for camera, file in enumerate(self.files) if file in files]
+        new = {camera: number for number, camera in enumerate(kept)}
+        return ObservedTour(
+            [self.files[camera] for camera in kept],
+            [self.layouts[camera] for camera in kept],
+            self.overlap[np.ix_(kept, kept)],
+            [replace(m, a=new[m.a], b=new[m.b]) for m in self.matches if m.a in new and m.b in new],
+            [unplaced for unplaced in self.unplaced if unplaced.file in files],
+            self.digests,
+            self.pictures,
+        )

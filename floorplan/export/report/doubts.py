@@ -1,0 +1,35 @@
+"""What in a plan is uncertain, and why."""
+
+from collections.abc import Iterator
+
+from floorplan.core.plan import UNNAMED, FloorPlan
+from floorplan.core.text import counted
+from floorplan.core.units import Units
+
+WEAK_JOIN = 0.95  # a camera's confidence
+PARTLY_GUESSED = 0.7  # a room's
+
+
+def doubts(plan: FloorPlan, units: Units) -> Iterator[tuple[str, str]]:
+    """Each as its subject and a sentence or two."""
+    if plan.scale.source == "estimated":
+        mend = "Give the camera's height, or one measured length in corrections.txt."
+        yield "Scale", f"Every length comes {plan.scale.describe(units)}. {mend}"
+    if sum(floor.joined for floor in plan.floors) > 1:
+        yield "Floors", "They are stacked in the model by their stairs and walls: that is a guess."
+    for floor in plan.floors:
+        if not floor.joined:
+            yield floor.name, f"Its position is unknown: {floor.apart_because}."
+        if weak := [c for c in floor.cameras if c.confidence < WEAK_JOIN]:
+            listed = ", ".join(f"{camera.file} ({camera.confidence:.0%})" for camera in weak)
+            yield floor.name, f"These are joined on little evidence: {listed}."
+        for advice in floor.advice:
+            yield floor.name, f"To {'be sure of' if floor.joined else 'mend'} it, {advice}."
+        for room in floor.rooms:
+            if room.confidence < PARTLY_GUESSED:
+                subject = f"{floor.name}, {room.name} of {units.area(room.area)}"
+                why = "part of its outline was hidden or far off, or its photograph's join is weak"
+                yield subject, f"{room.confidence:.0%} sure: {why}."
+    if unnamed := sum(room.name == UNNAMED for floor in plan.floors for room in floor.rooms):
+        mend = "Name them in corrections.txt."
+        yield "Names", f"The photographs do not show the use of {counted(unnamed, 'room')}. {mend}"

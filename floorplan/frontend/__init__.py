@@ -1,0 +1,1 @@
+"""The networks over a tour: features, candidate pairs, matches and their cache."""

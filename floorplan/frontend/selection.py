@@ -1,0 +1,158 @@
+"""Runs the networks on each photograph, and selects those that the plan is made from.
+
+Of a picture that is rejected or private, the cache keeps neither pixels nor features.
+"""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import batched
+from pathlib import Path
+
+from floorplan.core.digests import digest_of, file_digest
+from floorplan.core.errors import FloorplanError
+from floorplan.core.geometry import Pixels
+from floorplan.core.plan import LEFT_OUT, Unplaced
+from floorplan.core.progress import Track
+from floorplan.core.threads import in_threads
+from floorplan.frontend.cache import Cache, Rejections
+from floorplan.frontend.features import Sight, seen
+from floorplan.models.inference.predictor import Predictor
+from floorplan.photos.preparing import picture_jpeg, prepared
+from floorplan.photos.reading import UnusablePhoto, check_header
+from floorplan.photos.repeats import repeats, view_labels
+
+MAX_PANORAMAS = 1000  # a large house takes about 100
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    digest: str
+    sight: Sight
+    picture: bytes | None  # the cache keeps none of a repeat
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    shots: dict[str, Shot]  # by file: those that show a room, one for each view
+    pictures: dict[str, bytes]  # their JPEGs, by digest
+    unplaced: list[Unplaced]  # all other files
+    digests: dict[str, str]  # by file, of all that have a panorama's header
+
+
+def select_shots(
+    photos: Mapping[str, Path],
+    predictor: Predictor,
+    cache: Cache,
+    track: Track,
+    wanted: Collection[str],
+    left_out: Collection[str],
+) -> Selection:
+    digests, reasons = _digests(photos, left_out)
+    files, named, earlier = list(digests), {*wanted, *left_out}, cache.rejections
+    tour = digest_of(repr([digests, sorted(wanted), sorted(left_out)]))
+    known = earlier.private if earlier.tour == tour else {}
+    private = {files[shot]: files[first] for shot, first in known.items()}
+    objections = {
+        file: earlier.objections[digest]
+        for file, digest in digests.items()
+        if digest in earlier.objections and file not in named
+    }
+
+    rest = {file: digests[file] for file in files if file not in private and file not in objections}
+    shots, faults = _look(photos, rest, predictor, cache, track)
+    for file, shot in shots.items():
+        if shot.sight.objection and file not in named:
+            objections[file] = shot.sight.objection
+    shots = {file: shot for file, shot in shots.items() if file not in objections}
+    private = private or _private(shots, left_out)
+    shots = {file: shot for file, shot in shots.items() if file not in private}
+    repeated = _repeated(shots, wanted)
+    used = {file: shot for file, shot in shots.items() if file not in repeated}
+    pictures = {s.digest: s.picture or picture_jpeg(prepared(photos[f])) for f, s in used.items()}
+
+    for shot in shots.values():
+        cache.keep_sight(shot.digest, shot.sight, pictures.get(shot.digest))
+    cache.rejections = Rejections(
+        dict(sorted((digests[file], why) for file, why in objections.items())),
+        tour if private else "",
+        {files.index(shot): files.index(first) for shot, first in private.items()},
+    )
+    reasons |= faults | objections | repeated
+    reasons |= {shot: f"{LEFT_OUT}: the same view as {first}" for shot, first in private.items()}
+    unplaced = [Unplaced(f, reasons[f]) for f in photos if f in reasons and f not in left_out]
+    unplaced += [Unplaced(file, LEFT_OUT) for file in sorted(left_out)]
+    return Selection(used, pictures, unplaced, digests)
+
+
+def _digests(
+    photos: Mapping[str, Path], left_out: Collection[str]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Each file's digest, or the reason why its header is no panorama's."""
+    reasons: dict[str, str] = {}
+    for file, path in photos.items():
+        try:
+            check_header(path)
+        except UnusablePhoto as reason:
+            reasons[file] = str(reason)
+    usable = [file for file in photos if file not in reasons]
+    if (count := len(set(usable).difference(left_out))) > MAX_PANORAMAS:
+        raise FloorplanError(
+            f"{count:,} panoramas are more than the {MAX_PANORAMAS:,} of one tour: "
+            "give each home or building as a tour of its own."
+        )
+    digests = in_threads(file_digest, map(photos.__getitem__, usable))
+    return dict(zip(usable, digests, strict=True)), reasons
+
+
+def _look(
+    photos: Mapping[str, Path],
+    digests: Mapping[str, str],
+    predictor: Predictor,
+    cache: Cache,
+    track: Track,
+) -> tuple[dict[str, Shot], dict[str, str]]:
+    """What is seen in each file of `digests`, or the reason why it cannot be decoded."""
+    paths = {digest: photos[file] for file, digest in digests.items()}
+    found = {d: Shot(d, sight, cache.picture(d)) for d in paths if (sight := cache.sight(d))}
+    faults: dict[str, str] = {}
+
+    def look(batch: tuple[str, ...]) -> list[Shot | None]:
+        levels = {}
+        for digest in batch:
+            try:
+                levels[digest] = prepared(paths[digest])
+            except UnusablePhoto as reason:
+                faults[digest] = str(reason)
+        sights = zip(levels, seen(list(levels.values()), predictor), strict=True)
+        results = [Shot(digest, sight, picture_jpeg(levels[digest])) for digest, sight in sights]
+        return [*results, *[None] * (len(batch) - len(results))]
+
+    if new := [digest for digest in paths if digest not in found]:
+        batches = in_threads(look, batched(new, predictor.batch, strict=False))
+        results = (result for batch in batches for result in batch)
+        found |= {shot.digest: shot for shot in track(results, "Finding rooms", len(new)) if shot}
+    return (
+        {file: found[digest] for file, digest in digests.items() if digest in found},
+        {file: faults[digest] for file, digest in digests.items() if digest in faults},
+    )
+
+
+def _private(shots: Mapping[str, Shot], left_out: Collection[str]) -> dict[str, str]:
+    """Each shot of a view that is left out, with a file of that view that the user named."""
+    if not any(file in shots for file in left_out):
+        return {}
+    labels = dict(zip(shots, view_labels(_thumbnails(shots.values())), strict=True))
+    named = {label: file for file, label in labels.items() if file in left_out}
+    return {file: named[label] for file, label in labels.items() if label in named}
+
+
+def _repeated(shots: Mapping[str, Shot], wanted: Collection[str]) -> dict[str, str]:
+    """The best exposed is used, and of equals the one with the shortest name: not `a copy.jpg`."""
+    files = sorted(shots, key=lambda f: (f not in wanted, shots[f].sight.flaws, len(f), f))
+    found = repeats(_thumbnails([shots[file] for file in files]))
+    return {files[later]: f"the same view as {files[first]}" for later, first in found.items()}
+
+
+def _thumbnails(shots: Collection[Shot]) -> list[Pixels]:
+    small = (shot.sight.encoded.layout.thumbnail for shot in shots)
+    return [each for each in small if each is not None]

@@ -1,0 +1,53 @@
+"""Prepares a photograph for the networks, and makes the small pictures that are kept of it."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from floorplan.core.geometry import Pixels
+from floorplan.photos.exposure import misexposure, well_exposed
+from floorplan.photos.levelling import levelled
+from floorplan.photos.reading import load_panorama
+from floorplan.photos.spheres import sphere_fault
+
+JPEG_QUALITY = 80
+THUMBNAIL, BLUR = (256, 128), 0.7  # pixels: as coarse as a pose is exact
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A panorama that is ready for the networks."""
+
+    pixels: Pixels
+    flaws: float  # of the photograph as it came: among repeats, the one with least is used
+    fault: str | None  # why it seems to be no sphere
+
+
+def prepared(path: Path) -> Level:
+    panorama = load_panorama(path)
+    flaws = round(misexposure(panorama.pixels), 2) + panorama.is_cropped
+    return Level(
+        levelled(well_exposed(panorama.pixels), panorama.tagged_up),
+        flaws,
+        sphere_fault(panorama.pixels),
+    )
+
+
+def picture_jpeg(level: Level) -> bytes:
+    """Pixels alone: nothing of the original's tags comes along."""
+    colours = cv2.cvtColor(level.pixels, cv2.COLOR_RGB2BGR)
+    return cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def jpeg_thumbnail(jpeg: bytes) -> Pixels:
+    """Of a level picture that we wrote."""
+    return thumbnail(np.asarray(Image.open(io.BytesIO(jpeg))))
+
+
+def thumbnail(panorama: Pixels) -> Pixels:
+    small = cv2.resize(panorama, THUMBNAIL, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.GaussianBlur(small, (0, 0), BLUR), np.uint8)

@@ -1,0 +1,33 @@
+"""Exports the torch networks into OpenVINO's form, so that they are written only once."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from floorplan.models.inference.graphs import Pairing, Seeing
+from floorplan.models.inference.runtime import OUTPUT, openvino
+from floorplan.models.storage import load_networks
+
+
+@torch.no_grad()
+def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
+    """The backbone's name, and the models `see` and, if the weights have it, `pair`."""
+    networks = load_networks(weights).requires_grad_(False)
+    shape = 1, networks.projection.rows, networks.projection.columns, 3
+    models = {}
+    models["see"], found = _converted(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
+    if networks.pairs:
+        tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
+        models["pair"], _ = _converted(Pairing(networks), tokens)
+    return networks.config.backbone, models
+
+
+def _converted(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
+    found = graph.eval()(example)
+    program = torch.export.export(graph, (example,))
+    model = openvino.convert_model(program, input=[list(example.shape)])
+    for output, name in zip(model.outputs, found, strict=True):
+        output.get_tensor().set_names({OUTPUT + name})
+    return model, found
