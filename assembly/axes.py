@@ -8,7 +8,7 @@ from floorplan.core.geometry import Floats, bearing_of, length_of, wrap
 from floorplan.core.observations import Boundary
 
 QUARTER_TURN = math.pi / 2
-SLANT = math.radians(4)  # a wall this far off the axes has half a say in them
+SLANT = math.radians(4)  # a wall this far off the axes has half a weight in them
 
 
 def main_axis(bearings: Floats, weights: Floats) -> float:

@@ -17,20 +17,22 @@ DAMPING = 1e-3  # holds still whatever no term does, such as the frame
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class ResidualBlock:
     """n measurements of one kind."""
 
     unknowns: Ints  # [n, k]: the ones that each depends on
     residuals: Callable[[Floats], Floats]  # their values [n, k] to [n, m], in standard deviations
-    half_weight: float = math.inf  # the chi-square at which a measurement has half its say
+    loss_scale: float = math.inf  # the chi-square at which a measurement has half its weight
 
 
-def near(unknowns: Ints, value: float, deviation: float, half_weight: float = math.inf) -> Term:
+def prior(
+    unknowns: Ints, value: float, deviation: float, loss_scale: float = math.inf
+) -> ResidualBlock:
     """A prior on each of these unknowns."""
-    return Term(unknowns.reshape(-1, 1), lambda x: (x - value) / deviation, half_weight)
+    return ResidualBlock(unknowns.reshape(-1, 1), lambda x: (x - value) / deviation, loss_scale)
 
 
-def minimised(start: Floats, terms: Sequence[Term], steps: int) -> Floats:
+def solve_least_squares(start: Floats, terms: Sequence[ResidualBlock], steps: int) -> Floats:
     """Gauss-Newton from `start`, of any shape, whose flattened values the terms index."""
     x = start.astype(float).ravel()
     terms = [term for term in terms if len(term.unknowns)]
@@ -42,13 +44,13 @@ def minimised(start: Floats, terms: Sequence[Term], steps: int) -> Floats:
     return x.reshape(start.shape)
 
 
-def _linearised(term: Term, x: Floats) -> list[NDArray[Any]]:
+def _linearised(term: ResidualBlock, x: Floats) -> list[NDArray[Any]]:
     """The term's entries of the normal matrix (rows, columns, values) and of the gradient."""
     values, count = x[term.unknowns], term.unknowns.shape[1]
     residuals = term.residuals(values)
     nudged = np.stack([term.residuals(values + nudge) for nudge in NUDGE * np.eye(count)], 1)
     slopes = (nudged - residuals[:, None]) / NUDGE  # [n, k, m]
-    weighted = slopes / (1 + (residuals**2).sum(1) / term.half_weight)[:, None, None]
+    weighted = slopes / (1 + (residuals**2).sum(1) / term.loss_scale)[:, None, None]
     rows, columns = np.broadcast_arrays(term.unknowns[:, :, None], term.unknowns[:, None])
     parts = rows, columns, weighted @ slopes.mT, term.unknowns, weighted @ residuals[..., None]
     return [part.ravel() for part in parts]

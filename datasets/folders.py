@@ -6,7 +6,7 @@ from pathlib import Path
 from floorplan.core.errors import FloorplanError
 from floorplan.datasets.choices import Layout, Split
 from floorplan.datasets.corner_lists import LABELS, PICTURES, CornerLists
-from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.tours import MALFORMED, Dataset, fault_of
 from floorplan.datasets.zind.reader import ANNOTATIONS
 from floorplan.datasets.zind.tours import Zind
@@ -31,7 +31,7 @@ def wrong_folder(folder: Path, *forms: str) -> FloorplanError:
 
 
 def open_dataset(
-    folder: Path, split: Split, layout: Layout, simple: bool, judge: DoorJudge | None
+    folder: Path, split: Split, layout: Layout, simple: bool, judge: DoorLabeller | None
 ) -> Dataset:
     """Either form. The last three arguments are for ZInD's."""
     if _zind_homes(folder):
@@ -49,7 +49,7 @@ def open_zind(
     split: Split,
     layout: Layout = Layout.COMPLETE,
     simple: bool = False,
-    judge: DoorJudge | None = None,
+    judge: DoorLabeller | None = None,
     other_form: str = "",
 ) -> Zind:
     """`other_form` is what else the caller would have taken, for the message."""

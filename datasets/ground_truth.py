@@ -23,7 +23,7 @@ SAME_OPENING = 0.25  # metres between the middles of a door's two faces
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class GroundTruth:
     """What is compared of a floor, true or found. Metres."""
 
     name: str
@@ -33,7 +33,7 @@ class Survey:
     windows: Floats  # [n, 2, 2]
 
     @classmethod
-    def of(cls, floor: Floor) -> Survey:
+    def of(cls, floor: Floor) -> GroundTruth:
         doors, windows = (
             _ends([opening.line.coords for opening in openings])
             for openings in (floor.doors, floor.windows)
@@ -42,16 +42,16 @@ class Survey:
         return cls(floor.name, floor.cameras, rooms, doors, windows)
 
 
-def zind_survey(storey: Storey) -> tuple[Survey, dict[str, Path]]:
+def zind_ground_truth(storey: Storey) -> tuple[GroundTruth, dict[str, Path]]:
     """Rooms are outer outlines: ZInD does not tell a free-standing wall from a kitchen island."""
     cameras = tuple(Camera(p.name, p.floor_from_camera, p.height) for p in storey.panos)
     rooms = tuple(Polygon(room.polygon.exterior) for room in storey.rooms().values())
     doors, windows = (_once(storey.published(kind)) for kind in ("doors", "windows"))
     photos = {pano.name: pano.file for pano in storey.panos}
-    return Survey(storey.name, cameras, rooms, doors, windows), photos
+    return GroundTruth(storey.name, cameras, rooms, doors, windows), photos
 
 
-def read_surveys(folder: Path) -> list[tuple[Survey, dict[str, Path]]]:
+def read_ground_truth(folder: Path) -> list[tuple[GroundTruth, dict[str, Path]]]:
     try:
         floors = json.loads((folder / TRUTH).read_bytes())["floors"]
         surveys = [_survey(floor, f"Floor {k}") for k, floor in enumerate(floors, 1)]
@@ -62,7 +62,7 @@ def read_surveys(folder: Path) -> list[tuple[Survey, dict[str, Path]]]:
         raise FloorplanError(f"Cannot use {folder / TRUTH}: {fault_of(error)}.") from error
 
 
-def _survey(floor: dict[str, Any], name: str) -> Survey:
+def _survey(floor: dict[str, Any], name: str) -> GroundTruth:
     cameras = []
     for camera in floor["cameras"]:
         x, y = map(float, camera["position"])
@@ -72,7 +72,7 @@ def _survey(floor: dict[str, Any], name: str) -> Survey:
     doors, windows = (
         _ends([opening["ends"] for opening in floor.get(kind, [])]) for kind in ("doors", "windows")
     )
-    return Survey(name, tuple(cameras), rooms, doors, windows)
+    return GroundTruth(name, tuple(cameras), rooms, doors, windows)
 
 
 def _ends(openings: list[Any]) -> Floats:

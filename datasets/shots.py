@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.core.geometry import Floats, Ints, Pose, bearing_of, cast
-from floorplan.core.observations import Footing
+from floorplan.core.observations import SceneClass
 
 FARTHEST = 25.0  # the depth of a ray that meets nothing, in the outline's unit
 
@@ -72,6 +72,6 @@ class Shot:
     kind: str | None = None  # one of `ROOM_KINDS`
     areas: tuple[Area, ...] = ()
     flights: Floats | None = None  # [n, 4, 2]: its floor's stairs, up and down, from above
-    footing: Footing | None = None
+    footing: SceneClass | None = None
     tilt: tuple[float, float] = (0.0, 0.0)  # radians by which the horizon sinks along x and y
     level: bool = True  # whether the ceiling is at that height all round

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from floorplan.core.errors import FloorplanError
-from floorplan.core.observations import Footing
+from floorplan.core.observations import SceneClass
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.shots import Shot
 from floorplan.datasets.tours import Dataset, Tour
@@ -136,7 +136,7 @@ def _all_pairs(shots: Sequence[Shot]) -> tuple[tuple[int, int], ...]:
 
     def is_known(a: Shot, b: Shot) -> bool:
         are_on_one_floor = a.frame == b.frame and a.sight is not None and b.sight is not None
-        return are_on_one_floor or Footing.STAIRS not in (a.footing, b.footing)
+        return are_on_one_floor or SceneClass.STAIRS not in (a.footing, b.footing)
 
     pairs = combinations(range(len(shots)), 2)
     return tuple((a, b) for a, b in pairs if is_known(shots[a], shots[b]))

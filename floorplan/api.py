@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from floorplan.core.observations import RoomLayout
     from floorplan.core.plan import FloorPlan
     from floorplan.models.inference.predictor import Predictor
-    from floorplan.photos.preparing import Level
+    from floorplan.photos.preparing import LevelPanorama
 
 # Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
 MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
@@ -52,13 +52,13 @@ def reconstruct(
 
 def single_room(
     panorama: Path, camera_height: float | None, weights: Path | None, device: Device
-) -> tuple[FloorPlan, RoomLayout, Level]:
+) -> tuple[FloorPlan, RoomLayout, LevelPanorama]:
     """The plan of one panorama's room, the layout that it was drawn from, and the level picture."""
     import numpy as np
 
     from floorplan.core.tour import ObservedTour
     from floorplan.export.plan_json import as_stored
-    from floorplan.frontend.features import seen
+    from floorplan.frontend.features import extract_features
     from floorplan.models.inference.predictor import Predictor
     from floorplan.photos.preparing import prepared
     from floorplan.photos.reading import UnusablePhoto
@@ -69,10 +69,10 @@ def single_room(
         level = prepared(panorama)
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
-    [sight] = seen([level], Predictor(weights, device, single=True))
-    layout = sight.encoded.layout
-    if sight.objection:
-        raise FloorplanError(f"Cannot use {panorama}: {sight.objection}.")
+    [features] = extract_features([level], Predictor(weights, device, single=True))
+    layout = features.encoded.layout
+    if features.rejection:
+        raise FloorplanError(f"Cannot use {panorama}: {features.rejection}.")
     tour = ObservedTour([panorama.name], [layout], np.zeros((1, 1)), [], [])
     return as_stored(draw_plan(tour, camera_height)), layout, level
 

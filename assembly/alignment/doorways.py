@@ -16,7 +16,7 @@ MAX_MISMATCH = 0.45  # between the logarithms of one door's two widths
 
 
 @dataclass(frozen=True, eq=False)
-class Exit:
+class OuterOpening:
     """A door or a window with no known room behind it."""
 
     middle: Floats  # [2], on the room's face of the wall
@@ -24,7 +24,7 @@ class Exit:
     width: float
 
 
-def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[Exit]:
+def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[OuterOpening]:
     found = []
     for opening in openings:
         start, stop = np.array(opening.line.coords)
@@ -34,11 +34,11 @@ def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[Exit]:
         if ahead != behind:
             outward = normal if behind else -normal
             face = middle - outward * opening.thickness / 2
-            found.append(Exit(face, outward, opening.line.length))
+            found.append(OuterOpening(face, outward, opening.line.length))
     return found
 
 
-def door_to_door(first: list[Exit], second: list[Exit]) -> Iterator[Pose]:
+def door_to_door(first: list[OuterOpening], second: list[OuterOpening]) -> Iterator[Pose]:
     """`first_from_second`, for each two doors of about one width."""
     for one in first:
         for other in second:

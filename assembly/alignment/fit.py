@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from floorplan.assembly.alignment.doorways import USUAL_THICKNESS, Exit, exits
+from floorplan.assembly.alignment.doorways import USUAL_THICKNESS, OuterOpening, exits
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Bools, Floats, Pose, length_of, right_of, turned
 from floorplan.core.observations import Role
@@ -32,14 +32,14 @@ ON_WALL, ON_WALL_SHARE = 0.08, 0.03  # a glimpse's error: fixed, and for each me
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
-    """A group's plan, as far as fitting needs it."""
+class PartialPlan:
+    """A component's plan, as far as fitting needs it."""
 
     rooms: Geometry
     core: Geometry  # the rooms, less MARGIN
     sides: Floats  # [n, 2, 2], with the room on their left
-    doors: list[Exit]
-    windows: list[Exit]
+    doors: list[OuterOpening]
+    windows: list[OuterOpening]
     # [n, 3, 2]: what is seen through doorways. The camera, a point just past the door, and a wall.
     glimpses: Floats
 
@@ -62,17 +62,17 @@ class Piece:
     def holds(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.rooms, points[:, 0], points[:, 1])
 
-    def overlap(self, other: Piece, own_from_other: Pose) -> float:
+    def overlap(self, other: PartialPlan, own_from_other: Pose) -> float:
         """The area that the two would share."""
         moved = shapely.transform(other.core, lambda xy: own_from_other.apply(xy).astype(float))
         return shapely.intersection(self.core, moved).area
 
 
 @dataclass(frozen=True)
-class Fit:
+class FitFeatures:
     """Coincidences are counted by how nearly each holds."""
 
-    doors: frozenset[Exit]  # of both plans, that meet a door of the other
+    doors: frozenset[OuterOpening]  # of both plans, that meet a door of the other
     mismatch: float  # between the logarithms of the widths of the best of those
     blocked_windows: float
     contacts: float  # walls back to back, besides those that hold the doors
@@ -81,7 +81,7 @@ class Fit:
     refuted: float  # columns seen through a doorway that end on none of the other's walls
 
 
-def measure_fit(first: Piece, second: Piece, first_from_second: Pose) -> Fit:
+def measure_fit(first: PartialPlan, second: PartialPlan, first_from_second: Pose) -> FitFeatures:
     views = (first, second, first_from_second.inverse()), (second, first, first_from_second)
     met = [
         (one, other)
@@ -93,7 +93,7 @@ def measure_fit(first: Piece, second: Piece, first_from_second: Pose) -> Fit:
     ]
     windows = sum(b.holds(pose.apply(_behind(a.windows))).sum() for a, b, pose in views)
     sides = first_from_second.apply(second.sides)
-    return Fit(
+    return FitFeatures(
         frozenset(door for both in met for door in both),
         min((abs(np.log(one.width / other.width)) for one, other in met), default=0.0),
         int(windows),
@@ -102,25 +102,27 @@ def measure_fit(first: Piece, second: Piece, first_from_second: Pose) -> Fit:
     )
 
 
-def _behind(openings: list[Exit], distance: float = BEHIND) -> Floats:
+def _behind(openings: list[OuterOpening], distance: float = BEHIND) -> Floats:
     return np.reshape([each.middle + distance * each.outward for each in openings], (-1, 2))
 
 
 def _glimpses(view: View) -> Floats:
-    far = view.layout.sight.depth * view.height
+    far = view.layout.farthest.depth * view.height
     through = (view.layout.chance_of(Role.DOORWAY) > 0.5) & (far > view.depth + THROUGH)
     ranges = np.column_stack([0 * far, view.depth + THROUGH, far])
     return view.position + ranges[through, :, None] * view.rays[through, None]
 
 
-def _refuted(seer: Piece, seen: Piece, seen_from_seer: Pose) -> float:
+def _refuted(seer: PartialPlan, seen: PartialPlan, seen_from_seer: Pose) -> float:
     glimpses = seen_from_seer.apply(seer.glimpses)
     camera, _, wall = glimpses[seen.holds(glimpses[:, 1])].transpose(1, 0, 2)
     off = np.asarray(shapely.distance(shapely.boundary(seen.rooms), shapely.points(wall)))
     return float(np.sum(1 - _nearly(off, ON_WALL + ON_WALL_SHARE * length_of(wall - camera))))
 
 
-def _coincidences(first: Floats, second: Floats, doors: list[Exit]) -> tuple[float, float, float]:
+def _coincidences(
+    first: Floats, second: Floats, doors: list[OuterOpening]
+) -> tuple[float, float, float]:
     """Contacts, walls in line and slivers, between two sets of sides [n, 2, 2]."""
     lengths = length_of(first[:, 1] - first[:, 0])
     along = (first[:, 1] - first[:, 0]) / lengths[:, None]

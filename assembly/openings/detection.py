@@ -24,12 +24,12 @@ MAX_BREAK = 0.06  # a shorter break in an opening is a flicker in the votes
 ON_THRESHOLD = 0.2  # a camera this near a wall's line sees both sides of its doors, not the doors
 ON_WALL = 0.2  # a view's floor line this near a wall, plus its own error, is that wall
 MIN_WEIGHT = 0.001  # of the views of a point; a grazing view from 5 m has about as much
-VAGUE = 0.3  # the error at which a column has half its say
+VAGUE = 0.3  # the error at which a column has half its weight
 JAMB = 0.03  # of wall left between an opening and a corner
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Detection:
     """An opening as seen from one side of its wall."""
 
     ends: Floats  # [2, 2], on the wall's face, with the room on their left
@@ -37,7 +37,7 @@ class Sighting:
     weight: float
 
 
-def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Sighting]:
+def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Detection]:
     """The doors and windows in a wall face that runs between `side` [2, 2], room on its left."""
     points, inward = _points_along(side)
     if len(points) * STEP < MIN_WINDOW_WIDTH:
@@ -67,7 +67,7 @@ def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Sighting]:
         for wanted, width in (True, MIN_DOOR_WIDTH), (False, MIN_WINDOW_WIDTH):
             for part in _runs(is_door == wanted, width):
                 weight = (doors + windows)[run][part].mean()
-                yield Sighting(points[run][part][[0, -1]], wanted, float(weight))
+                yield Detection(points[run][part][[0, -1]], wanted, float(weight))
 
 
 def thresholds_along(side: Floats, views: Sequence[View]) -> Iterator[Floats]:

@@ -20,10 +20,10 @@ def door_slabs(faces: Sequence[Face], views: Sequence[View]) -> list[Polygon]:
     """The pieces of wall that hold doors, each door on the surest face that shows it."""
     slabs: list[Polygon] = []
     for face in sorted(faces, key=lambda face: -face.weight):
-        for sighting in openings_along(face.ends, views):
-            middle = shapely.Point(sighting.ends.mean(0))
-            if sighting.is_door and not shapely.dwithin(slabs, middle, SAME_DOOR).any():
-                ends = sighting.ends + np.outer([-JAMB, JAMB], face.along)
+        for detection in openings_along(face.ends, views):
+            middle = shapely.Point(detection.ends.mean(0))
+            if detection.is_door and not shapely.dwithin(slabs, middle, SAME_DOOR).any():
+                ends = detection.ends + np.outer([-JAMB, JAMB], face.along)
                 slabs.append(slab(ends, thickness_behind(face, ends, faces)))
     return slabs
 

@@ -10,7 +10,7 @@ from shapely import Geometry, LineString, MultiPolygon, Polygon
 from floorplan.assembly.openings.detection import (
     JAMB,
     STEP,
-    Sighting,
+    Detection,
     openings_along,
     thresholds_along,
 )
@@ -29,37 +29,37 @@ def find_openings(
 ) -> tuple[list[Opening], list[Opening]]:
     """The doors and the windows, each once."""
     floor = shapely.union_all(rooms)
-    sightings = []
+    detections = []
     for side in (side for room in rooms for side in sides_of(room)):
         seen = list(openings_along(side, views))
-        sightings += [*seen, *_thresholds(side, views, floor, seen)]
+        detections += [*seen, *_thresholds(side, views, floor, seen)]
 
     doors: list[Opening] = []
     windows: list[Opening] = []
-    for sighting in sorted(sightings, key=lambda sighting: -sighting.weight):
-        opening = _in_wall(sighting.ends, walls)
+    for detection in sorted(detections, key=lambda detection: -detection.weight):
+        opening = _in_wall(detection.ends, walls)
         if opening is None or any(_collide(opening, other) for other in doors + windows):
             continue
-        if sighting.is_door:
+        if detection.is_door:
             _add_door(opening, doors, walls)
-        elif _between_rooms(sighting.ends, floor).mean() < 0.5:  # else a mirror, or a picture
+        elif _between_rooms(detection.ends, floor).mean() < 0.5:  # else a mirror, or a picture
             windows.append(opening)
     return doors, windows
 
 
 def _thresholds(
-    side: Floats, views: Sequence[View], floor: Geometry, seen: Sequence[Sighting]
-) -> Iterator[Sighting]:
+    side: Floats, views: Sequence[View], floor: Geometry, seen: Sequence[Detection]
+) -> Iterator[Detection]:
     """A camera that stands in a wall between two rooms shows a door, whatever others made of it.
 
     It sees only the part that stands open, so it may widen a door but never narrow one.
     """
-    doors = [LineString(sighting.ends) for sighting in seen if sighting.is_door]
+    doors = [LineString(detection.ends) for detection in seen if detection.is_door]
     for ends in thresholds_along(side, views):
         if _between_rooms(ends, floor).mean() > 0.5:
             widths = [door.length for door in doors if door.dwithin(LineString(ends), STEP)]
             wider = math.dist(*ends) > MUCH_WIDER * max(widths, default=math.inf)
-            yield Sighting(ends, is_door=True, weight=math.inf if wider else 0)
+            yield Detection(ends, is_door=True, weight=math.inf if wider else 0)
 
 
 def _probes(ends: Floats) -> list[LineString]:

@@ -73,7 +73,7 @@ def _swings_freely(door: Opening, swing: Swing, walls: BaseGeometry) -> bool:
 
 def _on_leaves(view: View) -> Floats:
     """[n, 2]."""
-    far = view.layout.sight.depth * view.height
+    far = view.layout.farthest.depth * view.height
     nearer = (far < view.depth - STANDS_OUT) & (far < MAX_RANGE)
     return view.position + far[nearer, None] * view.rays[nearer]
 

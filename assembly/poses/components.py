@@ -13,15 +13,17 @@ from floorplan.core.observations import RoomLayout
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class Component:
     poses: Mapping[int, Pose]  # `group_from_camera`, with the main walls along x and y
     links: tuple[PairPose, ...]  # the measurements that hold it together
-    confidence: Mapping[int, float]  # that each camera is joined rightly to the bulk of the group
+    confidence: Mapping[
+        int, float
+    ]  # that each camera is joined rightly to the bulk of the component
 
     @classmethod
     def squared(
         cls, poses: Floats, axes: Floats, links: list[PairPose], confidence: Mapping[int, float]
-    ) -> Group:
+    ) -> Component:
         """The cameras that `confidence` names, about the first of them."""
         cameras = sorted(confidence)
         axis = main_axis(axes[cameras] + poses[cameras, 2], np.ones(len(cameras)))
@@ -43,5 +45,5 @@ class Group:
 
     @property
     def rank(self) -> tuple[int, list[int]]:
-        """Sorts the largest group first."""
+        """Sorts the largest component first."""
         return -len(self.poses), self.cameras

@@ -14,7 +14,7 @@ STRIDE = 2  # every other column is enough
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Shares of one camera's wall points, for each other camera: [first group, second group]."""
+    """Shares of one camera's wall points, for each other camera: [first component, second component]."""
 
     seen_through: Floats  # they lie in the other's free space, so one of the two is wrong
     shared: Floats  # the other sees them too, from the same side
@@ -22,9 +22,9 @@ class Comparison:
 
 class FreeSpace:
     def __init__(self, layouts: Sequence[RoomLayout]) -> None:
-        self.depth = np.array([layout.sight.depth for layout in layouts])
-        spread = np.array([layout.sight.spread for layout in layouts])
-        points = np.array([layout.sight.points for layout in layouts])
+        self.depth = np.array([layout.farthest.depth for layout in layouts])
+        spread = np.array([layout.farthest.spread for layout in layouts])
+        points = np.array([layout.farthest.points for layout in layouts])
         inward = right_of(np.roll(points, -1, 1) - np.roll(points, 1, 1))
         self.points, self.inward = points[:, ::STRIDE], inward[:, ::STRIDE]
         self.slack = (SLACK + 2 * spread * self.depth)[:, ::STRIDE]
@@ -36,7 +36,7 @@ class FreeSpace:
         self.free = np.min([np.roll(sure, side, 1) for side in range(-2, 3)], 0)
 
     def compare(self, first: list[int], second: list[int], poses: Floats) -> Comparison:
-        """`poses` [cameras, 3] holds both groups' `Pose.vector`s in one frame."""
+        """`poses` [cameras, 3] holds both components' `Pose.vector`s in one frame."""
         there, back = self._look(first, second, poses), self._look(second, first, poses)
         return Comparison(
             (there.seen_through + back.seen_through.T) / 2, (there.shared + back.shared.T) / 2

@@ -11,12 +11,12 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from floorplan.assembly.least_squares import Term, minimised, near
+from floorplan.assembly.least_squares import ResidualBlock, prior, solve_least_squares
 from floorplan.assembly.poses.relative_pose import matched_points
 from floorplan.core.geometry import Floats, length_of
 from floorplan.core.observations import Correspondence, PairMatch, RoomLayout
 
-MIN_OVERLAP = 4.0  # log-odds; many pairs below it are false
+MIN_PAIR_ODDS = 4.0  # log-odds; many pairs below it are false
 MIN_MATCHES = 12
 SPANS = 200  # between two matched points, measured in each pair
 # Errors of a ratio's logarithm: what one panorama's depths share, and what few matches add.
@@ -37,8 +37,10 @@ def relative_heights(layouts: Sequence[RoomLayout], matches: Sequence[PairMatch]
     ceilings = np.log([layout.ceiling for layout in layouts])
     ratios = np.median([ratios, ceilings[a] - ceilings[b], 0 * ratios], axis=0)
     ends = np.column_stack([a, b])
-    pairs = Term(ends, lambda logs: (np.diff(logs) - ratios[:, None]) / errors[:, None], 4)
-    logs = minimised(np.zeros(count), [pairs, near(np.arange(count), 0, HEIGHT_SPREAD)], 8)
+    pairs = ResidualBlock(ends, lambda logs: (np.diff(logs) - ratios[:, None]) / errors[:, None], 4)
+    logs = solve_least_squares(
+        np.zeros(count), [pairs, prior(np.arange(count), 0, HEIGHT_SPREAD)], 8
+    )
     for linked in map(list, nx.connected_components(nx.Graph(ends.tolist()))):
         logs[linked] -= _usual(logs[linked])
 
@@ -72,7 +74,7 @@ def rescaled_match(match: PairMatch, heights: Floats) -> PairMatch:
 
 def _log_ratio(match: PairMatch) -> tuple[float, float] | None:
     """Of b's height to a's, and its error: the median over spans that both cameras measure."""
-    if match.overlap < MIN_OVERLAP:
+    if match.overlap < MIN_PAIR_ODDS:
         return None
     in_a, in_b, weight = matched_points(match)
     if len(weight) < MIN_MATCHES:
@@ -80,9 +82,9 @@ def _log_ratio(match: PairMatch) -> tuple[float, float] | None:
     i, j = np.random.default_rng(0).choice(len(weight), (2, SPANS), p=weight / weight.sum())
     by_a, by_b = (length_of(points.at[i] - points.at[j]) + 1e-6 for points in (in_a, in_b))
     variance = (length_of(in_a.at) * in_a.error) ** 2 + (length_of(in_b.at) * in_b.error) ** 2
-    say = by_a * by_b / (variance[i] + variance[j])
+    precision = by_a * by_b / (variance[i] + variance[j])
     low, ratio, high = np.quantile(
-        np.log(by_a / by_b), [0.25, 0.5, 0.75], weights=say, method="inverted_cdf"
+        np.log(by_a / by_b), [0.25, 0.5, 0.75], weights=precision, method="inverted_cdf"
     )
     error = math.hypot(SHARED_ERROR, MATCH_ERROR / len(weight) ** 0.5, (high - low) / 2)
     return (ratio, error) if high - low < MAX_SCATTER else None

@@ -1,4 +1,4 @@
-"""Adjusts a group's poses to its pairs, by robust least squares. Lengths are camera heights."""
+"""Adjusts a component's poses to its pairs, by robust least squares. Lengths are camera heights."""
 
 import math
 from collections.abc import Sequence
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN, main_axis
-from floorplan.assembly.least_squares import Term, minimised
+from floorplan.assembly.least_squares import ResidualBlock, solve_least_squares
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.core.geometry import Floats, Ints, turned, wrap
 
 STEPS = 4
-HALF_WEIGHT_MISFIT = 10.0  # chi-square at which a measurement has half its say
+HALF_WEIGHT_MISFIT = 10.0  # chi-square at which a measurement has half its weight
 AXIS_ERROR = math.radians(0.35)  # of one room's wall direction
 OTHER_AXIS = math.radians(8)  # past this, a room stands at an angle of its own
 
@@ -22,35 +22,39 @@ def pair_errors(pairs: Sequence[PairPose], poses: Floats) -> Floats:
     return _errors(poses[ends], measured)
 
 
-def pair_term(pairs: Sequence[PairPose], unknowns: Ints, vagueness: float = 1.0) -> Term:
-    """`unknowns` [cameras, 3] are the poses. `vagueness` multiplies the pairs' deviations."""
+def pair_residuals(
+    pairs: Sequence[PairPose], unknowns: Ints, position_sigma: float = 1.0
+) -> ResidualBlock:
+    """`unknowns` [cameras, 3] are the poses. `position_sigma` multiplies the pairs' deviations."""
     ends, measured = _arrays(pairs)
     information = np.reshape([pair.information for pair in pairs], (-1, 3, 3))
-    roots = np.linalg.cholesky(information) / vagueness
+    roots = np.linalg.cholesky(information) / position_sigma
 
     def residuals(poses: Floats) -> Floats:
         return np.einsum("ni,nij->nj", _errors(poses.reshape(-1, 2, 3), measured), roots)
 
-    return Term(unknowns[ends].reshape(-1, 6), residuals, HALF_WEIGHT_MISFIT)
+    return ResidualBlock(unknowns[ends].reshape(-1, 6), residuals, HALF_WEIGHT_MISFIT)
 
 
-def refined(group: list[int], pairs: Sequence[PairPose], poses: Floats, axes: Floats) -> Floats:
-    """`poses` [cameras, 3], with the group's moved to agree best with its pairs.
+def optimised_poses(
+    component: list[int], pairs: Sequence[PairPose], poses: Floats, axes: Floats
+) -> Floats:
+    """`poses` [cameras, 3], with the component's moved to agree best with its pairs.
 
     Rooms whose walls run nearly alike are also drawn to one direction, which stops headings from
     drifting along a chain of rooms. `axes` [cameras] is each room's, in its camera's frame.
     """
     unknowns = np.arange(poses.size).reshape(-1, 3)
-    common = main_axis(axes[group] + poses[group, 2], np.ones(len(group)))
+    common = main_axis(axes[component] + poses[component, 2], np.ones(len(component)))
 
-    skew = wrap(axes[group] + poses[group, 2] - common, QUARTER_TURN)
-    alike = np.array(group)[abs(skew) < OTHER_AXIS]
+    skew = wrap(axes[component] + poses[component, 2] - common, QUARTER_TURN)
+    alike = np.array(component)[abs(skew) < OTHER_AXIS]
 
     def off_axis(headings: Floats) -> Floats:
         return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / AXIS_ERROR
 
-    square = Term(unknowns[alike, 2:], off_axis, HALF_WEIGHT_MISFIT)
-    return minimised(poses, [pair_term(pairs, unknowns), square], STEPS)
+    square = ResidualBlock(unknowns[alike, 2:], off_axis, HALF_WEIGHT_MISFIT)
+    return solve_least_squares(poses, [pair_residuals(pairs, unknowns), square], STEPS)
 
 
 def _arrays(pairs: Sequence[PairPose]) -> tuple[Ints, Floats]:

@@ -30,7 +30,7 @@ DARK = 20  # grey levels added before the logarithm, which makes exposure an off
 NOISE = 0.002  # variance of that logarithm; plainer walls match nothing
 
 
-def likeness(a: RoomLayout, b: RoomLayout, a_from_b: Pose) -> float | None:
+def photometric_consistency(a: RoomLayout, b: RoomLayout, a_from_b: Pose) -> float | None:
     """A correlation, up to 1. None where the two share too little to tell."""
     sides = filter(None, [_compare(a, b, a_from_b.inverse()), _compare(b, a, a_from_b)])
     found = np.array(list(sides))
@@ -41,7 +41,7 @@ def _compare(own: RoomLayout, other: RoomLayout, other_from_own: Pose) -> tuple[
     """On the walls that are nearer to `own`: the correlation, and the other's columns in it."""
     if own.thumbnail is None or other.thumbnail is None:
         return None
-    near, far = own.sight, other.sight
+    near, far = own.farthest, other.farthest
     points = other_from_own.apply(near.points)
     ranges, bearings = length_of(points), bearing_of(points)
     columns = column_at(bearings, len(far.depth))
@@ -59,7 +59,7 @@ def _compare(own: RoomLayout, other: RoomLayout, other_from_own: Pose) -> tuple[
     shifted = (bearings[used] + SHIFTS[:, None]).ravel()
     theirs = _wall(other.thumbnail, shifted, np.tile(ranges[used], len(SHIFTS)))
     theirs = theirs.reshape(len(SHIFTS), *mine.shape)
-    # Every wall has a floor below it, so half the say goes to what changes along the wall.
+    # Every wall has a floor below it, so half the weight goes to what changes along the wall.
     correlations = sum(_correlation(mine[None], theirs, axes) for axes in [(1,), (1, 2)]) / 2
     return float(np.max(correlations)), count
 

@@ -1,4 +1,4 @@
-"""What speaks for one placing of two groups of cameras, and what against it.
+"""What speaks for one hypothesis of two components of cameras, and what against it.
 
 Pairs that agree with it speak for it. Walls that would stand in another camera's free space speak
 against it, as does an overlap that the network did not see. Lengths are in camera heights.
@@ -15,61 +15,64 @@ import numpy as np
 from floorplan.assembly.axes import room_axis
 from floorplan.assembly.poses.free_space import FreeSpace
 from floorplan.assembly.poses.optimisation import pair_errors
-from floorplan.assembly.poses.photometric import likeness
+from floorplan.assembly.poses.photometric import photometric_consistency
 from floorplan.assembly.poses.relative_pose import PairPose, solve_pair
 from floorplan.core.geometry import Bools, Floats, Pose, length_of, wrap
 from floorplan.core.observations import PairMatch, RoomLayout
 
-# A pair's score is multiplied by its trust. Most false pairs are under 0.3 alike, and most true
+# A pair's score is multiplied by its photometric_weight. Most false pairs are under 0.3 alike, and most true
 # ones over 0.4.
 LIKENESS, TRUST, UNCOMPARED = (0.1, 0.7), (0.5, 1.3), 0.8
 FAINT = 0.3  # taken off every pair, since similar photographs repeat one faint mistake
-MAX_PROPOSALS = 12  # of the strongest pairs between two groups
+MAX_PROPOSALS = 12  # of the strongest pairs between two components
 CYCLE_TURN = 0.15  # radians by which a cycle may fail to close
 CYCLE_SHIFT, CYCLE_DRIFT = 0.25, 0.12  # and the distance: fixed, plus a share of the pair's length
-RIVAL_SHIFT, RIVAL_TURN = 1.0, 0.5  # more than a poor measurement of the same placing is off by
-# Right placings leave up to 2% of wall points in free space: mirrors, glass, a door since moved.
+RIVAL_SHIFT, RIVAL_TURN = 1.0, 0.5  # more than a poor measurement of the same hypothesis is off by
+# Right hypotheses leave up to 2% of wall points in free space: mirrors, glass, a door since moved.
 USUAL_SEEN_THROUGH, SEEN_THROUGH_COST = 0.02, 20.0
 GROSS_SEEN_THROUGH = 0.2  # past this the cost soars, and no pair, however sure, outweighs it
 # The network may miss an overlap of under 8% of the walls, and hardly ever one of 28%.
 MISSABLE_OVERLAP, PLAIN_OVERLAP = 0.08, 0.28
-MAX_VAGUENESS = 0.18  # vaguer placings are often half a metre off, along the line of sight
-UNTRIED, UNTRIED_WEIGHT = 1.0, 0.2  # the denial of an unmatched pair, with no matched one to go by
-UNTRIED_SAY = 0.4  # of its conflict, since it had no chance to speak for the join
+MAX_POSITION_SIGMA = 0.18  # vaguer hypotheses are often half a metre off, along the line of sight
+UNTRIED, UNTRIED_WEIGHT = (
+    1.0,
+    0.2,
+)  # the covisibility_penalty of an unmatched pair, with no matched one to go by
+UNTRIED_SAY = 0.4  # of its free_space_penalty, since it had no chance to speak for the join
 MAX_DENIAL = 4.0  # log-odds against an overlap; stronger ones mean no more
 
 
 @dataclass(frozen=True, eq=False)
-class Placing:
-    """Two groups in one frame. Evidence is in the units of `PairPose.score`."""
+class Hypothesis:
+    """Two components in one frame. Scores are in the units of `PairPose.score`."""
 
     first: list[int]
     second: list[int]
-    poses: Floats  # [cameras, 3]; only the two groups' rows count
-    agreeing: list[PairPose]  # between the two
+    poses: Floats  # [cameras, 3]; only the two components' rows count
+    inliers: list[PairPose]  # between the two
     support: float
-    conflict: float
-    denial: float
+    free_space_penalty: float
+    covisibility_penalty: float
 
     @property
-    def evidence(self) -> float:
-        return self.support - self.conflict - self.denial
+    def score(self) -> float:
+        return self.support - self.free_space_penalty - self.covisibility_penalty
 
     @property
-    def vagueness(self) -> float:
-        """The deviation of the groups' distance. Pairs share errors, so more help little."""
-        if not self.agreeing:
+    def position_sigma(self) -> float:
+        """The deviation of the components' distance. Pairs share errors, so more help little."""
+        if not self.inliers:
             return math.inf
-        return min(pair.vagueness for pair in self.agreeing) / len(self.agreeing) ** 0.25
+        return min(pair.position_sigma for pair in self.inliers) / len(self.inliers) ** 0.25
 
-    def differs_from(self, other: Placing) -> bool:
-        """Whether these are two placings, and not two measurements of one."""
+    def differs_from(self, other: Hypothesis) -> bool:
+        """Whether these are two hypotheses, and not two measurements of one."""
         gaps = length_of(self.poses[self.second, :2] - other.poses[self.second, :2])
         turn = wrap(self.poses[self.second[0], 2] - other.poses[self.second[0], 2])
         return bool(gaps.min() > RIVAL_SHIFT or abs(turn) > RIVAL_TURN)
 
 
-class Evidence:
+class PoseGraph:
     """All that the networks saw of a tour."""
 
     def __init__(
@@ -94,14 +97,22 @@ class Evidence:
     @classmethod
     def of(
         cls, layouts: Sequence[RoomLayout], matches: Iterable[PairMatch], overlap: Floats
-    ) -> Evidence:
-        evidence = cls(layouts, [], overlap)
+    ) -> PoseGraph:
+        graph = cls(layouts, [], overlap)
         for match in matches:
-            if pair := solve_pair(match, evidence.axes[match.a] - evidence.axes[match.b]):
-                alike = likeness(layouts[pair.a], layouts[pair.b], pair.a_from_b)
-                trust = UNCOMPARED if alike is None else float(np.interp(alike, LIKENESS, TRUST))
-                evidence._add(replace(pair, score=trust * pair.score, trust=trust))
-        return evidence
+            if pair := solve_pair(match, graph.axes[match.a] - graph.axes[match.b]):
+                alike = photometric_consistency(layouts[pair.a], layouts[pair.b], pair.a_from_b)
+                photometric_weight = (
+                    UNCOMPARED if alike is None else float(np.interp(alike, LIKENESS, TRUST))
+                )
+                graph._add(
+                    replace(
+                        pair,
+                        score=photometric_weight * pair.score,
+                        photometric_weight=photometric_weight,
+                    )
+                )
+        return graph
 
     def may_join(self, first: Collection[int], second: Collection[int]) -> bool:
         return not np.isneginf(self.overlap[np.ix_(list(first), list(second))]).any()
@@ -117,7 +128,7 @@ class Evidence:
         )
         return sorted(set(pairs), key=lambda pair: (-pair.score, pair.a, pair.b))
 
-    def agreeing(self, first: list[int], second: list[int], poses: Floats) -> list[PairPose]:
+    def inliers(self, first: list[int], second: list[int], poses: Floats) -> list[PairPose]:
         pairs = self.pairs_between(first, second)
         return list(compress(pairs, close_cycles(pairs, poses)))
 
@@ -132,20 +143,30 @@ class Evidence:
                 tried |= close_cycles(pairs, placed)
                 yield placed
 
-    def weigh(self, first: list[int], second: list[int], poses: Floats) -> Placing:
-        agreeing, scores = self.agreeing(first, second, poses), np.zeros((len(first), len(second)))
-        for pair in agreeing:
+    def score_hypothesis(self, first: list[int], second: list[int], poses: Floats) -> Hypothesis:
+        inliers, scores = self.inliers(first, second, poses), np.zeros((len(first), len(second)))
+        for pair in inliers:
             one, other = (pair.a, pair.b) if pair.a in first else (pair.b, pair.a)
             scores[first.index(one), second.index(other)] = pair.score
         comparison = self.free_space.compare(first, second, poses)
         excess = (comparison.seen_through - USUAL_SEEN_THROUGH).clip(0)
-        conflict = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
+        free_space_penalty = SEEN_THROUGH_COST * excess * (1 + excess / GROSS_SEEN_THROUGH)
         plain = np.interp(comparison.shared, [MISSABLE_OVERLAP, PLAIN_OVERLAP], [0, 1])
         unseen = (-self.overlap[np.ix_(first, second)]).clip(0, MAX_DENIAL)
-        denial = plain * (1 + comparison.shared) * _filled(unseen, np.maximum(plain, scores > 0))
-        conflict *= np.where(np.isnan(unseen), UNTRIED_SAY, 1)
-        backing = support(scores, comparison.shared)
-        return Placing(first, second, poses, agreeing, backing, conflict.sum(), denial.sum())
+        covisibility_penalty = (
+            plain * (1 + comparison.shared) * _filled(unseen, np.maximum(plain, scores > 0))
+        )
+        free_space_penalty *= np.where(np.isnan(unseen), UNTRIED_SAY, 1)
+        pair_support = support(scores, comparison.shared)
+        return Hypothesis(
+            first,
+            second,
+            poses,
+            inliers,
+            pair_support,
+            free_space_penalty.sum(),
+            covisibility_penalty.sum(),
+        )
 
 
 def _filled(denials: Floats, weights: Floats) -> Floats:
@@ -157,7 +178,7 @@ def _filled(denials: Floats, weights: Floats) -> Floats:
 
 
 def support(scores: Floats, shared: Floats | float) -> float:
-    """Of agreeing pairs, each backed up by the share of its walls that coincide."""
+    """Of inlier pairs, each backed up by the share of its walls that coincide."""
     return float((scores * (1 + shared) - FAINT).clip(0).sum())
 
 

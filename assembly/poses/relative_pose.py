@@ -46,14 +46,16 @@ class PairPose:
     a_from_b: Pose
     information: Floats  # [3, 3], over `Pose.vector`
     score: float  # evidence for the pose, from 0 to about MAX_ODDS
-    trust: float = 1.0  # from the pictures' likeness under this pose. It is a factor in `score`
+    photometric_weight: float = (
+        1.0  # from the pictures' photometric_consistency under this pose. It is a factor in `score`
+    )
 
     @property
-    def vagueness(self) -> float:
+    def position_sigma(self) -> float:
         """The deviation of its position, in the direction that is least sure."""
         variance = np.linalg.eigvalsh(np.linalg.inv(self.information)[:2, :2])[-1]
         direct = DIRECT_ERROR * math.hypot(self.a_from_b.x, self.a_from_b.y)
-        return min(math.sqrt(variance), direct) / self.trust
+        return min(math.sqrt(variance), direct) / self.photometric_weight
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ USUAL_CEILING = 2.5  # metres
 ERRORS = {"doors": (0.025, 0.05), "ceilings": (0.1, 0.05), "the network": (0.045, 0.04)}
 # A white casing on a white wall is missed, and a lower edge is taken for it: never a higher one.
 QUANTILES = {"doors": 0.4}
-OUTLIER = 2.0  # deviations at which a cue has half its say: some homes have tall doors
+OUTLIER = 2.0  # deviations at which a cue has half its weight: some homes have tall doors
 
 
 def estimate_scale(layouts: Sequence[RoomLayout]) -> Scale:

@@ -1,4 +1,4 @@
-"""What the cameras say of a floor's rooms: their names, ceilings, doors, and how sure they are."""
+"""What the cameras show of a floor's rooms: their names, ceilings, doors, and how sure they are."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon
 
 from floorplan.assembly.openings.swings import with_swings
-from floorplan.assembly.rooms.naming import NEAR, Namer
+from floorplan.assembly.rooms.naming import NEAR, RoomClassifier
 from floorplan.assembly.rooms.open_plans import named_areas
 from floorplan.assembly.rooms.stairs import find_stairs
 from floorplan.assembly.views import View
@@ -24,11 +24,11 @@ def described(floor: Floor, views: Sequence[View]) -> Floor:
     outlines = [room.outline for room in floor.rooms]
     stairs, doors = tuple(find_stairs(outlines, views)), with_swings(floor, views)
     floor = replace(floor, stairs=stairs, doors=doors)
-    namer, rooms = Namer(floor, views), []
+    classifier, rooms = RoomClassifier(floor, views), []
     for outline in outlines:
         seen = _share_seen(outline, views)
         rooms += [
-            _room(name, area, views, seen) for name, area in named_areas(outline, namer, views)
+            _room(name, area, views, seen) for name, area in named_areas(outline, classifier, views)
         ]
     return replace(floor, rooms=tuple(rooms))
 

@@ -18,7 +18,10 @@ INSIDE = 0.1  # short of a wall, where a column's vote is cast
 MIN_COLUMNS = 12  # that look into an area, for their vote to count in full
 NEAR = 0.3  # outside a room that a camera on its threshold, or a point of its walls, may lie
 MIN_SHARE = 0.5  # of a view's walls. With less, as from a threshold, it speaks of the other room
-WHOLE_VIEWS, MIN_KIND = 0.3, 0.02  # the say of whole panoramas beside columns, and their least odds
+WHOLE_VIEWS, MIN_KIND = (
+    0.3,
+    0.02,
+)  # the weight of whole panoramas beside columns, and their least odds
 MIN_CHANCE = 0.65  # no name is better than a wrong one
 BY_SHAPE = 0.8  # the chance given to a use that the shape alone tells
 SURE = 0.95
@@ -53,7 +56,7 @@ USES = {
 }
 
 
-class Namer:
+class RoomClassifier:
     def __init__(self, floor: Floor, views: Sequence[View]) -> None:
         self.views = [view for view in views if view.layout.kinds is not None]
         self.cameras = np.reshape([view.position for view in self.views], (-1, 2))
@@ -120,8 +123,8 @@ class Namer:
             > MIN_SHARE
         ]
         if kinds:
-            say = WHOLE_VIEWS if len(self.votes) else 1.5
-            logits += say * np.log(np.mean(np.array(kinds), 0) + MIN_KIND)
+            weight = WHOLE_VIEWS if len(self.votes) else 1.5
+            logits += weight * np.log(np.mean(np.array(kinds), 0) + MIN_KIND)
         return logits
 
     def _by_shape(self, area: Polygon) -> str | None:
@@ -138,6 +141,6 @@ def _width(area: Polygon) -> float:
 
 def _looked_at(view: View, columns: int) -> Floats:
     """[columns, 2]: where each of so many columns ends, through open doors too."""
-    depth = np.median(view.layout.sight.depth.reshape(columns, -1), 1) * view.height - INSIDE
+    depth = np.median(view.layout.farthest.depth.reshape(columns, -1), 1) * view.height - INSIDE
     rays = direction(column_bearings(columns) + view.floor_from_camera.heading)
     return view.position + depth[:, None] * rays

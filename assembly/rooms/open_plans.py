@@ -13,7 +13,7 @@ from scipy.special import softmax
 from shapely import Polygon
 
 from floorplan.assembly.rooms.cuts import GRID, cuts
-from floorplan.assembly.rooms.naming import USES, Namer
+from floorplan.assembly.rooms.naming import USES, RoomClassifier
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, length_of
 from floorplan.core.observations import ROOM_KINDS
@@ -26,18 +26,20 @@ HALL = USES["hall"].name
 OPEN_NAMES = {*(USES[kind].name for kind in OPEN_KINDS), HALL, UNNAMED}
 MIN_OPEN_PLAN, MIN_AREA = 9.0, 2.5  # m²
 STEP = 0.3  # between the points
-FADE = 1.2  # from a wall, over which what stands at it loses its say
+FADE = 1.2  # from a wall, over which what stands at it loses its weight
 CUT_COST = 0.6  # for a metre of cut, in square metres that are named rightly
 CORRIDOR_WORTH = 1.4  # of a square metre
 MIN_AGREEMENT = 0.45  # of its points, with an area's name
 
 
-def named_areas(room: Polygon, namer: Namer, views: Sequence[View]) -> list[tuple[str, Polygon]]:
+def named_areas(
+    room: Polygon, classifier: RoomClassifier, views: Sequence[View]
+) -> list[tuple[str, Polygon]]:
     """Largest first. Areas of one name that touch are one."""
-    whole = namer.name(room)
+    whole = classifier.name(room)
     if whole not in OPEN_NAMES or room.area < MIN_OPEN_PLAN:
         return [(whole, room)]
-    plan = _OpenPlan(room, namer, views)
+    plan = _OpenPlan(room, classifier, views)
     found = [(plan.name(area), area) for area in plan.divided(room)]
     areas = [
         (name, joined)
@@ -50,10 +52,13 @@ def named_areas(room: Polygon, namer: Namer, views: Sequence[View]) -> list[tupl
 
 
 class _OpenPlan:
-    def __init__(self, room: Polygon, namer: Namer, views: Sequence[View]) -> None:
+    def __init__(self, room: Polygon, classifier: RoomClassifier, views: Sequence[View]) -> None:
         left, bottom, right, top = room.bounds
         x, y = np.mgrid[left + STEP / 2 : right : STEP, bottom + STEP / 2 : top : STEP]
-        self.namer, self.points = namer, np.stack([x, y], -1)[shapely.contains_xy(room, x, y)]
+        self.classifier, self.points = (
+            classifier,
+            np.stack([x, y], -1)[shapely.contains_xy(room, x, y)],
+        )
         own = softmax(_logits(self.points, views), 1)[:, list(map(ROOM_KINDS.index, OPEN_KINDS))]
         self.chances = np.c_[own, 1 - own.sum(1)]  # the last is any other use, or none
 
@@ -71,9 +76,9 @@ class _OpenPlan:
             yield area
 
     def name(self, area: Polygon) -> str:
-        if self.namer.is_corridor(area):
+        if self.classifier.is_corridor(area):
             return HALL
-        name, agreement = self.namer.name(area), self._agreement(area)
+        name, agreement = self.classifier.name(area), self._agreement(area)
         agreed = [
             USES[k].name for k, a in zip(OPEN_KINDS, agreement, strict=False) if a > MIN_AGREEMENT
         ]
@@ -84,7 +89,7 @@ class _OpenPlan:
         return inside.sum(0) / max(len(inside), 1)
 
     def _worth(self, area: Polygon) -> float:
-        is_corridor = self.namer.is_corridor(area)
+        is_corridor = self.classifier.is_corridor(area)
         return area.area * (CORRIDOR_WORTH if is_corridor else float(self._agreement(area).max()))
 
 
@@ -94,7 +99,7 @@ def _logits(points: Floats, views: Sequence[View]) -> Floats:
     for view in views:
         if view.layout.uses is not None:
             ranges = length_of(points - view.position)
-            beyond = view.layout.sight.depth[view.columns_of(points)] * view.height - ranges
+            beyond = view.layout.farthest.depth[view.columns_of(points)] * view.height - ranges
             weight = (beyond > -0.1) * np.exp(-abs(beyond) / FADE) / (1 + ranges)
             uses = ndimage.uniform_filter1d(view.layout.uses, 5, 0, mode="wrap")
             sums += weight[:, None] * uses[view.columns_of(points, len(uses))]

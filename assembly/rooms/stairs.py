@@ -48,6 +48,6 @@ def _votes(view: View, points: Floats) -> tuple[Floats, Floats]:
     rings = np.interp(-ranges, -marks.ranges * view.height, np.arange(len(marks.ranges)))
     columns = view.columns_of(points, marks.chance.shape[1])
     chance = ndimage.map_coordinates(marks.chance, [rings, columns], order=1, mode="nearest")
-    sight = view.layout.sight.depth[view.columns_of(points)] * view.height
+    sight = view.layout.farthest.depth[view.columns_of(points)] * view.height
     weight = (ranges < sight.clip(max=MAX_RANGE)) / (1 + ranges) ** 2
     return weight * chance, weight

@@ -13,8 +13,8 @@ from itertools import combinations
 import numpy as np
 
 from floorplan.assembly.alignment.doorways import USUAL_THICKNESS
-from floorplan.assembly.least_squares import Term, minimised, near
-from floorplan.assembly.poses.optimisation import pair_term
+from floorplan.assembly.least_squares import ResidualBlock, prior, solve_least_squares
+from floorplan.assembly.poses.optimisation import pair_residuals
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.faces import Face, find_faces
@@ -23,15 +23,17 @@ from floorplan.core.geometry import Floats, Ints, Pose, direction, turned
 
 STEPS = 6
 PIECES, PIECE_COLUMNS = 3, 8  # a segment is measured at up to 3 points, each of 8 columns or more
-OUTLIER = 4.0  # chi-square at which a measurement has half its say
-PAIR_VAGUENESS = 2.2  # pairs repeat what the walls say, and one panorama's errors many times
+OUTLIER = 4.0  # chi-square at which a measurement has half its weight
+PAIR_VAGUENESS = 2.2  # pairs repeat what the walls weight, and one panorama's errors many times
 HEIGHT_ERROR = 0.008  # of its logarithm: a tripod on a carpet. A moved camera is an outlier
 SQUARE_ERROR, SLANT_ERROR = 1e-4, 0.1  # radians
 THICKNESS_ERROR, THICKNESS_SPREAD = 0.02, 0.03  # within one home, and between homes
 MAX_THICKNESS, MIN_BESIDE = 0.25, 0.4  # of two faces that make a plain wall
 
 
-def adjusted(views: dict[int, View], links: Sequence[PairPose], unit: float) -> dict[int, View]:
+def bundle_adjusted(
+    views: dict[int, View], links: Sequence[PairPose], unit: float
+) -> dict[int, View]:
     """`links` name cameras by the keys of `views`, and measure in `unit` metres."""
     if len(views) < 2 or not (faces := find_faces(views.values())):
         return views
@@ -47,15 +49,15 @@ def adjusted(views: dict[int, View], links: Sequence[PairPose], unit: float) -> 
 
     slanted = np.array([face.is_slanted for face in faces])
     terms = [
-        _sightings(faces, dict(zip(views.values(), cameras, strict=True)), walls, unit),
-        _thicknesses(faces, walls[:, 0], int(thickness[0])),
-        pair_term(links, by_key[:, :3], PAIR_VAGUENESS),
-        near(cameras[:, 3], 0, HEIGHT_ERROR, OUTLIER),
-        near(walls[slanted, 1], 0, SLANT_ERROR),
-        near(walls[~slanted, 1], 0, SQUARE_ERROR),
-        near(thickness, 0, THICKNESS_SPREAD),
+        _wall_residuals(faces, dict(zip(views.values(), cameras, strict=True)), walls, unit),
+        _thickness_residuals(faces, walls[:, 0], int(thickness[0])),
+        pair_residuals(links, by_key[:, :3], PAIR_VAGUENESS),
+        prior(cameras[:, 3], 0, HEIGHT_ERROR, OUTLIER),
+        prior(walls[slanted, 1], 0, SLANT_ERROR),
+        prior(walls[~slanted, 1], 0, SQUARE_ERROR),
+        prior(thickness, 0, THICKNESS_SPREAD),
     ]
-    solved = minimised(start, terms, STEPS)[cameras]
+    solved = solve_least_squares(start, terms, STEPS)[cameras]
     # Every error shrinks with the whole floor, so its size is put back: the usual height is given.
     factors = np.exp(solved[:, 3])
     usual = float(np.median(factors))
@@ -69,7 +71,9 @@ def adjusted(views: dict[int, View], links: Sequence[PairPose], unit: float) -> 
     }
 
 
-def _sightings(faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: float) -> Term:
+def _wall_residuals(
+    faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: float
+) -> ResidualBlock:
     """How far each measured point lies off its face."""
     rows = [
         (np.append(cameras[segment.view], wall), point, error, face.ends.mean(0), face.bearing)
@@ -84,7 +88,7 @@ def _sightings(faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: 
         ahead = ((placed - middles) * direction(bearings + x[:, 5])).sum(1)
         return ((ahead - x[:, 4]) / errors)[:, None]
 
-    return Term(unknowns, residuals, OUTLIER)
+    return ResidualBlock(unknowns, residuals, OUTLIER)
 
 
 def _measured(segment: Segment, face: Face) -> list[tuple[Floats, float]]:
@@ -102,7 +106,7 @@ def _measured(segment: Segment, face: Face) -> list[tuple[Floats, float]]:
     ]
 
 
-def _thicknesses(faces: list[Face], shifts: Ints, thickness: int) -> Term:
+def _thickness_residuals(faces: list[Face], shifts: Ints, thickness: int) -> ResidualBlock:
     """How much thicker than the home's own each wall between rooms is."""
     walls = [
         (i, j)
@@ -117,4 +121,4 @@ def _thicknesses(faces: list[Face], shifts: Ints, thickness: int) -> Term:
     def residuals(x: Floats) -> Floats:
         return (excess + x[:, 0] + x[:, 1] - x[:, 2])[:, None] / THICKNESS_ERROR
 
-    return Term(unknowns, residuals, OUTLIER)
+    return ResidualBlock(unknowns, residuals, OUTLIER)

@@ -146,8 +146,8 @@ def _misfit(face: Face, segment: Segment) -> float:
         return math.inf
     if overlap < -0.2:
         return apart / SAME_FACE
-    vagueness = math.hypot(segment.error, face.error)
-    return apart / min(MAX_APART, SAME_FACE + 2 * vagueness)
+    position_sigma = math.hypot(segment.error, face.error)
+    return apart / min(MAX_APART, SAME_FACE + 2 * position_sigma)
 
 
 def _hides(face: Face, segment: Segment) -> bool:

@@ -23,28 +23,28 @@ def openness(points: Floats, views: Sequence[View], faces: Sequence[Face]) -> Fl
     Each view votes with its walls moved onto the merged faces, so that views which differ by a few
     centimetres do not eat into each other's walls.
     """
-    sightings: defaultdict[View, list[tuple[Segment, Face]]] = defaultdict(list)
+    observed: defaultdict[View, list[tuple[Segment, Face]]] = defaultdict(list)
     for face in faces:
         for segment in face.segments:
-            sightings[segment.view].append((segment, face))
+            observed[segment.view].append((segment, face))
 
     votes = np.full(len(points), UNSEEN * UNSEEN_WEIGHT)
     weights = np.full(len(points), UNSEEN_WEIGHT)
     for view in views:
         low, high = view.points.min(0) - 0.5, view.points.max(0) + 0.5
         near = np.flatnonzero(((points > low) & (points < high)).all(1))
-        vote = _votes(points[near], view, sightings[view])
+        vote = _votes(points[near], view, observed[view])
         votes[near] += vote
         weights[near] += abs(vote)
     return votes / weights
 
 
-def _votes(points: Floats, view: View, sightings: list[tuple[Segment, Face]]) -> Floats:
+def _votes(points: Floats, view: View, observed: list[tuple[Segment, Face]]) -> Floats:
     """[n], signed weights: positive short of the view's wall, negative just behind it."""
     # A column on no face gets a wall across its ray.
     normals, offsets = -view.rays, -(view.points * view.rays).sum(1)
     straight = np.zeros(len(offsets), bool)
-    for segment, face in sightings:
+    for segment, face in observed:
         normals[segment.columns], offsets[segment.columns] = face.normal, face.offset
         straight[segment.columns] = True
 

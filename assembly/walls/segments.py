@@ -20,7 +20,7 @@ SQUARE_COST, SLANTED_COST, SKIPPED_COLUMN_COST = 6.0, 14.0, 2.5
 MIN_COLUMNS = 3
 MAX_SHAPE_ERROR = 0.05  # of the depth; a vague line errs as a whole, and keeps its corners
 SURELY_SQUARE = math.radians(4)  # the network bends walls by this much
-MAYBE_SQUARE = math.radians(22)  # up to here a wall is square unless its ends say otherwise
+MAYBE_SQUARE = math.radians(22)  # up to here a wall is square unless its ends weight otherwise
 MIN_SLANTED_LENGTH = 0.5  # shorter ones are corners that the network rounded
 # Cosines between ray and normal. Below them a "wall" is only a jump in depth, smoothed over.
 MIN_FACING, MIN_SLANTED_FACING = 0.1, 0.4

@@ -43,7 +43,7 @@ def door_crop(squeezed: Pixels, shot: Shot, door: Door) -> Pixels:
     return sample(squeezed, SQUEEZED, bearing_of(points), dips)
 
 
-class DoorJudge:
+class DoorLabeller:
     """Loads the classifier only when it is needed: cached labels need its `key` alone."""
 
     def __init__(self, weights: Path | None, device: torch.device) -> None:

@@ -7,14 +7,14 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from floorplan.datasets.generated.connections import ready_doors_for_survey
+from floorplan.datasets.generated.connections import ready_doors_for_capture
 from floorplan.datasets.generated.home import Home, build_home, draw_plans
 from floorplan.datasets.generated.labels import THRESHOLD, corners_of
 from floorplan.datasets.generated.plan import Cell, Kind
-from floorplan.datasets.generated.rng import Dice
+from floorplan.datasets.generated.rng import Rng
 from floorplan.datasets.generated.site import LEAF, Room, Storey
 from floorplan.datasets.generated.style import Style
-from floorplan.datasets.generated.tripods import Scout, Tripod, doorways, first_clear
+from floorplan.datasets.generated.tripods import CameraSampler, Tripod, doorways, first_clear
 
 TWO_FLOORS, WITH_GARDEN = 0.3, 0.5  # shares of homes
 THICKEST_HALF_WALL = 0.11  # metres: beyond it, a door's two faces would pass for two doors
@@ -42,30 +42,30 @@ class Space:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Capture:
     home: Home
     floors: list[list[Space]]  # for each of its storeys
 
 
-def survey_home(dice: Dice) -> Survey:
+def capture_home(rng: Rng) -> Capture:
     """Draws homes until one has a place for a camera behind every door."""
-    style = Style.random(dice)
+    style = Style.random(rng)
     style = replace(style, half_wall=min(style.half_wall, THICKEST_HALF_WALL))
-    floor_count, height = 2 if dice.chance(TWO_FLOORS) else 1, dice.uniform(1.25, 1.65)
+    floor_count, height = 2 if rng.chance(TWO_FLOORS) else 1, rng.uniform(1.25, 1.65)
     while True:
-        plans = draw_plans(dice, style, floor_count)
-        if sum(ready_doors_for_survey(dice, plan) for plan in plans) < FEWEST_DOORS:
+        plans = draw_plans(rng, style, floor_count)
+        if sum(ready_doors_for_capture(rng, plan) for plan in plans) < FEWEST_DOORS:
             continue
-        home = build_home(dice, style, plans, dice.chance(WITH_GARDEN), has_roof=False)
-        scout = Scout(dice, home)
-        floors = [_survey_floor(scout, storey, height) for storey in home.storeys]
+        home = build_home(rng, style, plans, rng.chance(WITH_GARDEN), has_roof=False)
+        sampler = CameraSampler(rng, home)
+        floors = [_capture_floor(sampler, storey, height) for storey in home.storeys]
         if all(floors):
-            return Survey(home, floors)
+            return Capture(home, floors)
 
 
-def _survey_floor(scout: Scout, storey: Storey, height: float) -> list[Space]:
+def _capture_floor(sampler: CameraSampler, storey: Storey, height: float) -> list[Space]:
     """Empty if some space takes no camera."""
-    tripods = {cell: _cover(scout, room, height) for cell, room in storey.rooms.items()}
+    tripods = {cell: _cover(sampler, room, height) for cell, room in storey.rooms.items()}
     areas = {cell: [shapely.box(*cell.rect)] for cell in tripods}
     for cell, corners in storey.bays:
         areas[cell].append(Polygon(corners))
@@ -88,15 +88,15 @@ def _survey_floor(scout: Scout, storey: Storey, height: float) -> list[Space]:
     return spaces
 
 
-def _cover(scout: Scout, room: Room, height: float) -> list[Tripod]:
+def _cover(sampler: CameraSampler, room: Room, height: float) -> list[Tripod]:
     """A room's cameras. A nook or a stairwell has none of its own."""
     if room.cell.owner is not room.cell:
         return []
-    rect, dice = room.cell.rect, scout.dice
+    rect, rng = room.cell.rect, sampler.rng
     is_large = rect.area > 16 or max(rect.size) > 4.5
-    count = 1 + (is_large or (rect.area > 9 and dice.chance(0.5))) + int(rect.area / 35)
+    count = 1 + (is_large or (rect.area > 9 and rng.chance(0.5))) + int(rect.area / 35)
     proposals = (
-        first_clear(lambda: scout.in_room(room, height), TRIES) for _ in range(CHOICES * count)
+        first_clear(lambda: sampler.in_room(room, height), TRIES) for _ in range(CHOICES * count)
     )
     floor = rect.grown(-room.style.half_wall - THRESHOLD)  # so, not in a doorway
     places = [place for place in proposals if place and floor.holds(place.position)]
@@ -109,7 +109,7 @@ def _cover(scout: Scout, room: Room, height: float) -> list[Tripod]:
 
     doors = [door for door in doorways(room.storey) if door.cell is room.cell]
     threshold = first_clear(
-        lambda: scout.at_doorway(room.storey, dice.choice(doors), height, dice.uniform(-0.5, 0.05)),
+        lambda: sampler.at_doorway(room.storey, rng.choice(doors), height, rng.uniform(-0.5, 0.05)),
         TRIES,
     )
     return [threshold] if threshold else []

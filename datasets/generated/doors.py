@@ -18,25 +18,25 @@ GLAZED = -1  # in place of a leaf's finish
 
 def hang(faces: list[Frame], edge: Edge, hole: Hole) -> None:
     """A door opens into a room sooner than a hall, and into a hall sooner than a closet."""
-    dice, palette = faces[0].kit
+    rng, palette = faces[0].kit
     preference = {Kind.CLOSET: -1, Kind.HALL: 0}
-    frame = max(faces, key=lambda face: preference.get(face.room.kind, 1) + dice.uniform(0, 1.15))
+    frame = max(faces, key=lambda face: preference.get(face.room.kind, 1) + rng.uniform(0, 1.15))
     if edge.is_outer:
         _outer_door(frame, hole)
         return
     is_wide, finish = hole.width > WIDEST_LEAF, palette.leaf
-    if dice.chance(0.25 if is_wide else 0.02):
+    if rng.chance(0.25 if is_wide else 0.02):
         finish = palette.mirror
-    elif edge.kinds <= PUBLIC | {Kind.OFFICE} and dice.chance(0.3):
+    elif edge.kinds <= PUBLIC | {Kind.OFFICE} and rng.chance(0.3):
         finish = GLAZED
 
     if hole.gap is Gap.SHUT_DOOR:
         _shut(frame, hole, finish)
-    elif dice.chance(0.07):
+    elif rng.chance(0.07):
         return  # taken off, or slid into the wall
-    elif is_wide and dice.chance(0.5):
+    elif is_wide and rng.chance(0.5):
         _slid_aside(frame, hole, finish)
-    elif Kind.CLOSET in edge.kinds and dice.chance(0.4 if is_wide else 0.1):
+    elif Kind.CLOSET in edge.kinds and rng.chance(0.4 if is_wide else 0.1):
         _folded(frame, hole, finish)
     else:
         _swung(frame, hole, edge.length, finish)
@@ -46,13 +46,13 @@ def _leaf(frame: Frame, u: Span, v: Span, top: float, finish: Finish) -> None:
     if finish != GLAZED:
         frame.box(u, v, (UNDERCUT, top), finish)
         return
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     for stile in beyond(u[0], 0.1), beyond(u[1], -0.1):
         frame.box(stile, v, (UNDERCUT, top), palette.trim)
     for z in (UNDERCUT, 0.25), (top - 0.11, top):
         frame.box(u, v, z, palette.trim)
     frame.box(u, inset(v, 0.017), (0.25, top - 0.11), palette.glass, Shape.PANE)
-    if dice.chance(0.6):
+    if rng.chance(0.6):
         frame.box(about(sum(u) / 2, 0.01), v, (0.25, top), palette.trim)
         for k in range(1, 5):
             frame.box(u, v, about(0.25 + k * (top - 0.36) / 5, 0.01), palette.trim)
@@ -63,32 +63,32 @@ def _knob(frame: Frame, u: float, v: Span) -> None:
 
 
 def _shut(frame: Frame, hole: Hole, finish: Finish) -> None:
-    dice = frame.room.dice
-    front = -dice.choice([0.005, 2 * frame.room.style.half_wall - 0.045])
+    rng = frame.room.rng
+    front = -rng.choice([0.005, 2 * frame.room.style.half_wall - 0.045])
     v, (start, stop) = (front - THICKNESS, front), inset(hole.span, 0.015)
-    leaves = dice.choice([1, 2, 2, 2 if finish == GLAZED else 4]) if hole.width > WIDEST_LEAF else 1
+    leaves = rng.choice([1, 2, 2, 2 if finish == GLAZED else 4]) if hole.width > WIDEST_LEAF else 1
     for span in pairwise(start + k * (stop - start) / leaves for k in range(leaves + 1)):
         _leaf(frame, inset(span, 0.003 * (leaves > 1)), v, hole.top - 0.016, finish)
-    _knob(frame, dice.choice(inset(hole.span, 0.08 if leaves == 1 else hole.width / 2 - 0.07)), v)
+    _knob(frame, rng.choice(inset(hole.span, 0.08 if leaves == 1 else hole.width / 2 - 0.07)), v)
 
 
 def _outer_door(frame: Frame, hole: Hole) -> None:
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     v, u = (-0.07, -0.03), inset(hole.span, 0.015)
-    is_sectional = hole.width > 2 and dice.chance(0.7)
+    is_sectional = hole.width > 2 and rng.chance(0.7)
     finish = _garage_door(frame, hole) if is_sectional else palette.cabinet()
-    if is_sectional and dice.chance(0.25):
+    if is_sectional and rng.chance(0.25):
         _raised(frame, hole, finish)
         return
     _leaf(frame, u, v, hole.top - 0.016, finish)
     frame.box(hole.span, (-0.09, -0.075), (0, hole.top), palette.metal)  # its seal
     _leaf(frame, u, (-0.095, -0.09), hole.top - 0.016, finish)
-    _knob(frame, dice.choice(inset(hole.span, 0.08)), v)
-    if dice.chance(0.4):
+    _knob(frame, rng.choice(inset(hole.span, 0.08)), v)
+    if rng.chance(0.4):
         glow = palette.daylight.sky * 0.4
-        frosted = palette.add(Texture.MOTTLED, dice.white(), dice.neutral(), 0.1, glow=glow)
-        z = 1.6 if is_sectional else dice.uniform(0.4, 1.6), hole.top - 0.2
-        panes = round(hole.width / dice.uniform(0.5, 1.1)) if is_sectional else 1
+        frosted = palette.add(Texture.MOTTLED, rng.white(), rng.neutral(), 0.1, glow=glow)
+        z = 1.6 if is_sectional else rng.uniform(0.4, 1.6), hole.top - 0.2
+        panes = round(hole.width / rng.uniform(0.5, 1.1)) if is_sectional else 1
         for k in range(panes):
             u = beyond(
                 hole.span[0] + 0.15 + k * (hole.width - 0.3) / panes, (hole.width - 0.3) / panes
@@ -109,12 +109,12 @@ def _raised(frame: Frame, hole: Hole, finish: Finish) -> None:
 
 def _garage_door(frame: Frame, hole: Hole) -> Finish:
     """Builds its tracks, and gives the finish of its sections."""
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     for u in beyond(hole.span[0], -0.05), beyond(hole.span[1], 0.05):
         frame.box(u, (0, 0.08), (0, hole.top + 0.1), palette.metal)
         frame.box(u, (0, 2.1), beyond(hole.top + 0.06, 0.05), palette.metal)
-    colour, size = dice.one_of(dice.white, dice.neutral), (dice.choice([0.6, 1.2, ENDLESS]), 0.52)
-    variant = dice.choice([GAPS, GAPS_AND_MOULDED])
+    colour, size = rng.one_of(rng.white, rng.neutral), (rng.choice([0.6, 1.2, ENDLESS]), 0.52)
+    variant = rng.choice([GAPS, GAPS_AND_MOULDED])
     return palette.add(Texture.PANELS, colour, shade(colour, 0.9), size, 0.1, variant=variant)
 
 
@@ -126,7 +126,7 @@ def _open_leaf(frame: Frame, u: Span, v: Span, top: float, finish: Finish) -> No
 
 def _slid_aside(frame: Frame, hole: Hole, finish: Finish) -> None:
     start, stop = hole.span
-    u = beyond(frame.room.dice.choice([start, (start + stop) / 2]), hole.width / 2)
+    u = beyond(frame.room.rng.choice([start, (start + stop) / 2]), hole.width / 2)
     _open_leaf(frame, u, (-0.08, -0.02), hole.top, finish)
 
 
@@ -143,7 +143,7 @@ def _folded(frame: Frame, hole: Hole, finish: Finish) -> None:
     hinges = _hinges(hole, sum(hole.span))
     panel = hole.width / len(hinges) / 2
     for u, way in hinges:
-        angle = math.radians(frame.room.dice.uniform(60, 82))
+        angle = math.radians(frame.room.rng.uniform(60, 82))
         step, reach = way * panel * math.cos(angle), panel * math.sin(angle)
         pivot = u + way * 0.03
         for ends in pairwise([(pivot, -0.03), (pivot + step, reach), (pivot + 2 * step, -0.03)]):
@@ -152,18 +152,18 @@ def _folded(frame: Frame, hole: Hole, finish: Finish) -> None:
 
 
 def _swung(frame: Frame, hole: Hole, wall_length: float, finish: Finish) -> None:
-    dice, hinges = frame.room.dice, _hinges(hole, wall_length)
+    rng, hinges = frame.room.rng, _hinges(hole, wall_length)
     width, v = hole.width / len(hinges), about(0, THICKNESS / 2)
-    if len(hinges) == 2 and finish != GLAZED and dice.chance(0.35):
+    if len(hinges) == 2 and finish != GLAZED and rng.chance(0.35):
         width /= 2  # folded flat
     for u, way in hinges:
         wall_behind = u if way > 0 else wall_length - u
-        if dice.chance(0.07):
-            degrees = dice.uniform(30, 80)
+        if rng.chance(0.07):
+            degrees = rng.uniform(30, 80)
         elif wall_behind < width + 0.1:
-            degrees = dice.uniform(80, 93)
+            degrees = rng.uniform(80, 93)
         else:
-            degrees = dice.choice([dice.uniform(80, 120), dice.uniform(150, 174)])
+            degrees = rng.choice([rng.uniform(80, 120), rng.uniform(150, 174)])
         leaf = frame.moved(u, 0.025, math.radians(degrees if way > 0 else 180 - degrees))
         _open_leaf(leaf, (0, width), v, hole.top, finish)
         _knob(leaf, width - 0.07, v)

@@ -20,31 +20,31 @@ def legs(place: Place, height: float, finish: Finish, radius: float = 0.022) -> 
 def ornaments(place: Place, height: float) -> None:
     """What stands on a surface: lamps, pot plants and odds and ends."""
     frame, style = place.frame, place.frame.room.style
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     if not style.is_furnished:
         return
-    for _ in range(dice.randint(0, 4 + int(8 * style.mess * place.width))):
-        at = dice.uniform(*inset(place.u, 0.08)), dice.uniform(*inset(place.v, 0.08))
-        radius, tall = dice.uniform(0.03, 0.13), dice.uniform(0.04, 0.32)
-        if dice.chance(0.2 / (1 + 4 * style.mess)):
+    for _ in range(rng.randint(0, 4 + int(8 * style.mess * place.width))):
+        at = rng.uniform(*inset(place.u, 0.08)), rng.uniform(*inset(place.v, 0.08))
+        radius, tall = rng.uniform(0.03, 0.13), rng.uniform(0.04, 0.32)
+        if rng.chance(0.2 / (1 + 4 * style.mess)):
             frame.round(at, 0.03, beyond(height, 0.35), palette.metal)
-            shade = dice.choice([palette.lamp, palette.china])
+            shade = rng.choice([palette.lamp, palette.china])
             frame.round(at, 0.14, beyond(height + 0.3, 0.22), shade)
-        elif dice.chance(0.2):
+        elif rng.chance(0.2):
             frame.round(at, 0.06, beyond(height, 0.14), palette.hard())
             z = beyond(height + 0.1, 0.15 + tall)
             frame.round(at, radius + 0.08, z, palette.leaves(0.05), Shape.FOLIAGE)
         else:
-            finish = dice.one_of(palette.hard, palette.picture, palette.cloth)
-            frame.round(at, radius, beyond(height, tall), finish, dice.choice(SOLIDS))
+            finish = rng.one_of(palette.hard, palette.picture, palette.cloth)
+            frame.round(at, radius, beyond(height, tall), finish, rng.choice(SOLIDS))
 
 
 def chair(frame: Frame, at: Point, angle: float, wood: Finish, seat: Finish) -> None:
-    dice = frame.room.dice
+    rng = frame.room.rng
     place = Place(frame.moved(*at, angle).moved(-0.22, -0.22), 0.44, 0.44)
     legs(place, 0.44, wood, radius=0.016)
     place.frame.box(place.u, place.v, (0.43, 0.48), seat)
-    place.frame.box(place.u, (0, 0.04), (dice.choice([0.48, 0.68]), dice.uniform(0.82, 1)), seat)
+    place.frame.box(place.u, (0, 0.04), (rng.choice([0.48, 0.68]), rng.uniform(0.82, 1)), seat)
 
 
 def table(
@@ -52,15 +52,15 @@ def table(
 ) -> Place | None:
     place = find_place(room, width, depth, (0, height), free=free)
     if place:
-        lay_table(place, height, chairs, is_round=free and room.dice.chance(0.25))
+        lay_table(place, height, chairs, is_round=free and room.rng.chance(0.25))
     return place
 
 
 def lay_table(place: Place, height: float, chairs: int, is_round: bool) -> None:
     frame = place.frame
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     wood, seat = palette.hard(), palette.cloth()
-    z = height - dice.uniform(0.03, 0.08), height
+    z = height - rng.uniform(0.03, 0.08), height
     frame.box(place.u, place.v, z, wood, Shape.ROD if is_round else Shape.BLOCK)
     ornaments(place, height)
     if is_round:
@@ -68,13 +68,13 @@ def lay_table(place: Place, height: float, chairs: int, is_round: bool) -> None:
     else:
         legs(place, height - 0.03, wood)
     for k in range(chairs):
-        u, pulled_out = place.width * (k // 2 + 0.5) / math.ceil(chairs / 2), dice.uniform(0, 0.2)
+        u, pulled_out = place.width * (k // 2 + 0.5) / math.ceil(chairs / 2), rng.uniform(0, 0.2)
         v, facing = (-pulled_out, 0) if k % 2 else (place.depth + pulled_out, math.pi)
-        chair(frame, (u, v), facing + dice.uniform(-0.3, 0.3), wood, seat)
+        chair(frame, (u, v), facing + rng.uniform(-0.3, 0.3), wood, seat)
 
 
 def desk(room: Room) -> None:
-    if place := table(room, room.dice.uniform(1, 1.7), 0.62, 0.74, chairs=1):
+    if place := table(room, room.rng.uniform(1, 1.7), 0.62, 0.74, chairs=1):
         place.frame.box((0.2, 0.75), (0.15, 0.18), (0.85, 1.2), room.palette.metal)
 
 
@@ -83,20 +83,20 @@ def chest(room: Room, width: float, depth: float, height: float) -> Place | None
     place = find_place(room, width, depth, (0, height))
     if place is None:
         return None
-    lift, wood = room.dice.maybe(0.5, 0.05, 0.2), room.palette.cabinet()
+    lift, wood = room.rng.maybe(0.5, 0.05, 0.2), room.palette.cabinet()
     place.frame.box(place.u, (0.02, depth), (lift, height), wood)
     if lift:
         legs(place, lift, wood)
     if height < 1.4:
         ornaments(place, height)
-    elif room.dice.chance(0.25):
-        u = 0.04, width * room.dice.choice([0.5, 1]) - 0.04
+    elif room.rng.chance(0.25):
+        u = 0.04, width * room.rng.choice([0.5, 1]) - 0.04
         place.frame.box(u, beyond(depth, 0.004), inset((lift, height), 0.06), room.palette.mirror)
     return place
 
 
 def television(room: Room) -> None:
-    width, bottom = room.dice.uniform(1.1, 1.9), room.dice.uniform(0.58, 1)
+    width, bottom = room.rng.uniform(1.1, 1.9), room.rng.uniform(0.58, 1)
     if place := chest(room, width, 0.42, 0.5):
         z = beyond(bottom, width / 2)
         place.frame.box(inset(place.u, 0.08), (0.12, 0.16), z, room.palette.screen())
@@ -106,8 +106,8 @@ def shelves(room: Room, width: float, depth: float, height: float) -> None:
     place = find_place(room, width, depth, (0, height))
     if place is None:
         return
-    dice, frame = room.dice, place.frame
-    wood, pitch = room.palette.hard(), dice.uniform(0.3, 0.45)
+    rng, frame = room.rng, place.frame
+    wood, pitch = room.palette.hard(), rng.uniform(0.3, 0.45)
     for u in (0, 0.025), (width - 0.025, width):
         frame.box(u, place.v, (0, height), wood)
     for k in range(int(height / pitch) + 1):
@@ -118,19 +118,19 @@ def shelves(room: Room, width: float, depth: float, height: float) -> None:
 
 def stock(shelf: Place, height: float, headroom: float) -> None:
     """A row of books or boxes."""
-    dice, palette = shelf.frame.kit
-    u = shelf.width * dice.uniform(0, 0.5), shelf.width * dice.uniform(0.5, 1)
-    z = beyond(height, headroom * dice.uniform(0.5, 0.9))
+    rng, palette = shelf.frame.kit
+    u = shelf.width * rng.uniform(0, 0.5), shelf.width * rng.uniform(0.5, 1)
+    z = beyond(height, headroom * rng.uniform(0.5, 0.9))
     shelf.frame.box(u, (0, shelf.depth - 0.04), z, palette.clutter())
 
 
 def sofa(room: Room, width: float) -> None:
-    dice, palette = room.dice, room.palette
-    place = find_place(room, width, 0.92, (0, 0.85), free=dice.chance(0.25))
+    rng, palette = room.rng, room.palette
+    place = find_place(room, width, 0.92, (0, 0.85), free=rng.chance(0.25))
     if place is None:
         return
     frame, cloth = place.frame, palette.cloth()
-    lift, back = dice.uniform(0, 0.14), dice.uniform(0.7, 0.95)
+    lift, back = rng.uniform(0, 0.14), rng.uniform(0.7, 0.95)
     frame.box(place.u, (0.05, 0.88), (lift, 0.36), cloth)
     frame.box(place.u, (0.05, 0.25), (lift, back), cloth)
     legs(place, lift, palette.metal)
@@ -139,27 +139,27 @@ def sofa(room: Room, width: float) -> None:
         frame.box(inset(arm, -0.02), (0, 0.95), (0.46, 0.68), cloth, Shape.BALL)
     seats = max(1, round(width / 0.75))
     for k in range(seats):
-        u, cushion = beyond(k * width / seats, width / seats), dice.choice([cloth, palette.cloth()])
+        u, cushion = beyond(k * width / seats, width / seats), rng.choice([cloth, palette.cloth()])
         frame.box(u, (0.15, 0.98), (0.27, 0.52), cloth, Shape.BALL)
         frame.box(u, (0.12, 0.42), (0.42, back + 0.08), cushion, Shape.BALL)
 
 
 def bed(room: Room) -> bool:
     """Says whether there was room for it."""
-    dice, palette = room.dice, room.palette
-    width = dice.choice([1, 1.4, 1.6, 1.9])
+    rng, palette = room.rng, room.palette
+    width = rng.choice([1, 1.4, 1.6, 1.9])
     place = find_place(room, width, 2.05, (0, 0.7), corner=0.15)
     if place is None:
         return False
-    frame, top = place.frame, dice.uniform(0.45, 0.68)
-    cover, stead = palette.cloth(), dice.one_of(palette.hard, palette.cloth)
-    frame.box(place.u, (0.05, 2.05), (dice.uniform(0, 0.25), top - 0.15), stead)
-    frame.box(inset(place.u, -0.02), (0.08, 2.03), (dice.uniform(0.1, 0.35), top), cover)
-    frame.box(inset(place.u, -0.03), (0, 0.07), (0, dice.uniform(0.8, 1.4)), stead)
+    frame, top = place.frame, rng.uniform(0.45, 0.68)
+    cover, stead = palette.cloth(), rng.one_of(palette.hard, palette.cloth)
+    frame.box(place.u, (0.05, 2.05), (rng.uniform(0, 0.25), top - 0.15), stead)
+    frame.box(inset(place.u, -0.02), (0.08, 2.03), (rng.uniform(0.1, 0.35), top), cover)
+    frame.box(inset(place.u, -0.03), (0, 0.07), (0, rng.uniform(0.8, 1.4)), stead)
     frame.box(inset(place.u, -0.03), (0.5, 2.1), (top - 0.1, top + 0.08), cover, Shape.BALL)
     for middle in [width / 2] if width < 1.2 else inset(place.u, width / 4):
-        z = top - 0.05, top + dice.uniform(0.2, 0.45)
-        pillow = dice.choice([palette.china, palette.cloth()])
+        z = top - 0.05, top + rng.uniform(0.2, 0.45)
+        pillow = rng.choice([palette.china, palette.cloth()])
         frame.box(about(middle, 0.35), (0.08, 0.5), z, pillow, Shape.BALL)
     return True
 
@@ -167,9 +167,9 @@ def bed(room: Room) -> bool:
 def car(place: Place) -> None:
     """With its length along v."""
     frame = place.frame
-    dice, palette = frame.kit
-    body, tyre = palette.paint(dice.any_colour(), gloss=0.9), palette.paint(dice.dark())
-    roof, cabin = dice.uniform(1.35, 1.7), (0.1 * place.depth, 0.7 * place.depth)
+    rng, palette = frame.kit
+    body, tyre = palette.paint(rng.any_colour(), gloss=0.9), palette.paint(rng.dark())
+    roof, cabin = rng.uniform(1.35, 1.7), (0.1 * place.depth, 0.7 * place.depth)
     frame.box(place.u, place.v, (0.25, 0.85), body)
     frame.box(place.u, place.v, (0.65, 1.05), body, Shape.BALL)
     frame.box(inset(place.u, 0.12), cabin, (0.85, roof - 0.05), palette.screen())

@@ -14,7 +14,7 @@ from floorplan.core.geometry import (
     right_of,
     wrap,
 )
-from floorplan.core.observations import Footing, Role
+from floorplan.core.observations import Role, SceneClass
 from floorplan.datasets.generated.plan import DOORS, Gap, Kind, Rect
 from floorplan.datasets.generated.scene import Camera, spell_out
 from floorplan.datasets.generated.site import LEAF, Room, Storey
@@ -27,20 +27,20 @@ DOOR_SLACK = 0.02  # metres by which a door's face may lie behind the room's out
 WITHIN_FLOOR_ABOVE = 0.15  # metres above a ceiling; from higher, stairs show little of that floor
 # Without furniture, nothing tells these apart.
 KNOWN_BY_FURNITURE = frozenset({Kind.LIVING, Kind.BEDROOM, Kind.DINING, Kind.OFFICE})
-OFF_THE_FLOOR = {Kind.OUTSIDE: Footing.OUTDOORS, Kind.STAIRWELL: Footing.STAIRS}
+OFF_THE_FLOOR = {Kind.OUTSIDE: SceneClass.OUTDOORS, Kind.STAIRWELL: SceneClass.STAIRS}
 
 
 def label(name: str, frame: str, tripod: Tripod, camera: Camera, blocks: Floats) -> Shot:
     """`blocks` [n, 7] are those of the camera's floor."""
     room, pose = tripod.room, Pose(*tripod.position, camera.heading)
     outline = sight = ceiling = None
-    height, footing = tripod.step + tripod.height, OFF_THE_FLOOR.get(room.kind, Footing.FLOOR)
-    if footing is not Footing.OUTDOORS and height < room.ceiling + WITHIN_FLOOR_ABOVE:
+    height, footing = tripod.step + tripod.height, OFF_THE_FLOOR.get(room.kind, SceneClass.FLOOR)
+    if footing is not SceneClass.OUTDOORS and height < room.ceiling + WITHIN_FLOOR_ABOVE:
         roles = blocks[:, 6]
         stands_in = (outside_blocks(blocks, tripod.position) < (0, THRESHOLD)).all(1)
         outline = seen_from(pose, blocks[(roles != LEAF) & ~(stands_in & (roles == Role.DOORWAY))])
         sight = Outline(seen_from(pose, blocks[roles != Role.DOORWAY]).sides)
-        ceiling = room.ceiling if footing is Footing.FLOOR else None
+        ceiling = room.ceiling if footing is SceneClass.FLOOR else None
     return Shot(
         name=name,
         frame=frame,

@@ -57,14 +57,14 @@ def find_place(
     room: Room, width: float, depth: float, z: Span, *, free: bool = False, corner: float = 0.3
 ) -> Place | None:
     """Claims a clear place: away from the walls if `free`, else in a corner with that chance."""
-    dice, walls = room.dice, sides(room)
+    rng, walls = room.rng, sides(room)
     needed = depth + (2 * AISLE if free else AISLE + 0.05 if depth > FLAT else 0)
     for _ in range(TRIES):
-        side = dice.choice(walls)
+        side = rng.choice(walls)
         if width > side.width or needed > side.depth:
             continue
-        share = dice.choice([0, 1]) if not free and dice.chance(corner) else dice.random()
-        v = dice.uniform(AISLE, side.depth - depth - AISLE) if free else 0
+        share = rng.choice([0, 1]) if not free and rng.chance(corner) else rng.random()
+        v = rng.uniform(AISLE, side.depth - depth - AISLE) if free else 0
         place = Place(side.frame.moved(share * (side.width - width), v), width, depth)
         if place.take(z):
             return place

@@ -9,7 +9,7 @@ from floorplan.datasets.generated.scene import Colour
 GAMMA = 2.2
 
 
-class Dice(random.Random):
+class Rng(random.Random):
     """The one source of chance of a home."""
 
     def chance(self, probability: float) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from floorplan.core.observations import Role
 from floorplan.datasets.generated.palette import Finish, Palette
 from floorplan.datasets.generated.plan import Cell, Hole, Kind, Plan, Point, Rect, Span
-from floorplan.datasets.generated.rng import Dice
+from floorplan.datasets.generated.rng import Rng
 from floorplan.datasets.generated.scene import Box, Colour, Light, Shape
 from floorplan.datasets.generated.style import Style
 
@@ -53,7 +53,7 @@ class Extent:
 
 @dataclass(eq=False)
 class Storey:
-    dice: Dice
+    rng: Rng
     style: Style
     plan: Plan
     level: float  # of its floor. All its other heights are above that
@@ -95,8 +95,8 @@ class Room:
         return self.cell.kind
 
     @property
-    def dice(self) -> Dice:
-        return self.storey.dice
+    def rng(self) -> Rng:
+        return self.storey.rng
 
     @property
     def style(self) -> Style:
@@ -118,9 +118,9 @@ class Frame:
     base: float = 0.0  # the height of z = 0 above the storey's floor
 
     @property
-    def kit(self) -> tuple[Dice, Palette]:
+    def kit(self) -> tuple[Rng, Palette]:
         """What nearly every builder needs."""
-        return self.room.dice, self.room.palette
+        return self.room.rng, self.room.palette
 
     def point(self, u: float, v: float) -> Point:
         x, y = self.origin

@@ -26,10 +26,10 @@ class Flight:
 
     @classmethod
     def random(cls, room: Room) -> Flight:
-        dice, palette = room.dice, room.palette
-        tread = dice.one_of(lambda: room.floor, palette.hard, palette.carpet)
-        riser = palette.trim if dice.chance(0.6) else tread
-        return cls(tread, riser, is_open=dice.chance(0.2), is_solid=dice.chance(0.6))
+        rng, palette = room.rng, room.palette
+        tread = rng.one_of(lambda: room.floor, palette.hard, palette.carpet)
+        riser = palette.trim if rng.chance(0.6) else tread
+        return cls(tread, riser, is_open=rng.chance(0.2), is_solid=rng.chance(0.6))
 
     def build(self, place: Place, rise: float) -> list[tuple[Rect, float]]:
         """It rises along u. Gives each tread, with its height above the storey's floor."""
@@ -56,25 +56,25 @@ def storey_height(room: Room) -> float:
 
 def stairwell_flights(room: Room) -> None:
     """From the ground floor to the one above. They fill their cell, and start along y."""
-    rect, dice = room.cell.rect, room.dice
+    rect, rng = room.cell.rect, room.rng
     (width, run), rise = rect.size, storey_height(room)
-    corner, out = dice.choice([(rect.left, (1, 0)), (rect.right, (-1, 0))])
+    corner, out = rng.choice([(rect.left, (1, 0)), (rect.right, (-1, 0))])
     frame, gap = Frame(room, (corner, rect.front), (0, 1), out), room.style.half_wall + 0.06
     frame.light((1, width / 2), rise - 0.3, 0.12, room.palette.bulb)
     flight = Flight.random(room)
     if not room.cell.has_turn:
         room.storey.treads += flight.build(Place(frame, run, width), rise)
-        if dice.chance(0.7):
-            _handrail(frame, (0, run), dice.choice([gap, width - gap]), rise)
+        if rng.chance(0.7):
+            _handrail(frame, (0, run), rng.choice([gap, width - gap]), rise)
         return
 
-    run, half = run - dice.uniform(0.85, 1.1), width / 2
+    run, half = run - rng.uniform(0.85, 1.1), width / 2
     landing = (run, rect.size[1]), (0, width)
     frame.box(*landing, beyond(rise / 2, -0.03), flight.tread)
     frame.box(*landing, (rise / 2 - 0.2, rise / 2 - 0.03), flight.riser)
     frame.obstruct(*landing)
     room.storey.treads.append((frame.rect(*landing), rise / 2))
-    is_railed = dice.chance(0.7)
+    is_railed = rng.chance(0.7)
     for start in frame, frame.moved(run, width, math.pi).at_height(rise / 2):
         room.storey.treads += flight.build(Place(start, run, half), rise / 2)
         if is_railed:
@@ -97,7 +97,7 @@ def steps_down(frame: Frame, span: Span) -> None:
 def blind_flight(room: Room) -> None:
     """One that disappears into the ceiling: filling a stair hall, or along a room's wall."""
     if room.kind is Kind.STAIRS:
-        side = max(sides(room), key=lambda side: side.width + room.dice.uniform(0, 0.1))
+        side = max(sides(room), key=lambda side: side.width + room.rng.uniform(0, 0.1))
         place: Place | None = Place(side.frame.moved(0.8, 0), side.width - 0.8, side.depth)
     else:
         place = find_place(room, 3.2, 0.95, (0, room.style.ceiling))
@@ -121,10 +121,10 @@ def guard(faces: list[Frame], length: float) -> None:
 
 def barrier(frame: Frame, length: float) -> None:
     """A low wall with a cap, or a railing."""
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     frame.obstruct((0, length), (-0.15, 0.05))
-    if dice.chance(0.5):
-        height = dice.uniform(0.9, 1.15)
+    if rng.chance(0.5):
+        height = rng.uniform(0.9, 1.15)
         frame.box((0, length), (-0.12, 0), (0, height), frame.room.paint)
         frame.box((0, length + 0.03), (-0.18, 0.06), beyond(height, 0.04), palette.hard())
     else:
@@ -137,16 +137,16 @@ def _handrail(frame: Frame, u: Span, v: float, rise: float) -> None:
 
 
 def balustrade(frame: Frame, u: Span, v: float, rise: float) -> None:
-    dice, palette = frame.kit
+    rng, palette = frame.kit
     _handrail(frame, u, v, rise)
-    finish = palette.trim if dice.chance(0.75) else palette.metal
-    if dice.chance(0.12):
+    finish = palette.trim if rng.chance(0.75) else palette.metal
+    if rng.chance(0.12):
         z, slope = beyond(rise / 2 + 0.08, HANDRAIL - 0.08), rise / u[1]
         frame.box(u, about(v, 0.005), z, palette.glass, Shape.PANE, slope)
     else:
-        count, radius = int(u[1] / BALUSTER_PITCH), dice.uniform(0.008, 0.024)
+        count, radius = int(u[1] / BALUSTER_PITCH), rng.uniform(0.008, 0.024)
         for k in range(count + 1):
             frame.round((u[1] * k / count, v), radius, beyond(rise * k / count, HANDRAIL), finish)
-    if dice.chance(0.6):
+    if rng.chance(0.6):
         for at, z in (0, (0, HANDRAIL + 0.15)), (u[1], beyond(rise, HANDRAIL + 0.15)):
             frame.round((at, v), 0.045, z, finish, Shape.BLOCK)  # newel posts

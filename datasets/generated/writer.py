@@ -16,10 +16,10 @@ from PIL import Image
 from floorplan.core.errors import FloorplanError
 from floorplan.datasets.generated import annotation
 from floorplan.datasets.generated.annotation import Json, Viewpoint
-from floorplan.datasets.generated.capture import Part, Space, Survey, survey_home
+from floorplan.datasets.generated.capture import Capture, Part, Space, capture_home
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.rendering import FEWEST_COLUMNS
-from floorplan.datasets.generated.rng import Dice
+from floorplan.datasets.generated.rng import Rng
 from floorplan.datasets.generated.scene import records
 from floorplan.datasets.generated.shoots import Shoot, Take, label_all
 
@@ -49,8 +49,8 @@ def write_home(
         raise FloorplanError(f"The width must be even and at least {FEWEST_COLUMNS}, not {width}.")
     if (folder / ANNOTATION).exists():
         raise FloorplanError(f"{folder} already holds a home: choose another folder.")
-    dice = Dice(f"home {seed}")  # not the home of `training_shoot(seed, ...)`
-    data, panoramas = annotate(dice, survey_home(dice))
+    rng = Rng(f"home {seed}")  # not the home of `training_shoot(seed, ...)`
+    data, panoramas = annotate(rng, capture_home(rng))
     (folder / "panos").mkdir(parents=True, exist_ok=True)
     for panorama in track(panoramas, "Rendering", len(panoramas)):
         jpeg = _jpeg(panorama.shoot, width, device)
@@ -62,7 +62,7 @@ def write_home(
     return len(panoramas)
 
 
-def annotate(dice: Dice, survey: Survey) -> tuple[Json, list[Panorama]]:
+def annotate(rng: Rng, capture: Capture) -> tuple[Json, list[Panorama]]:
     """All of `zind_data.json` but the checksums, and the panoramas that it names."""
     data: Json = {"scale_meters_per_coordinate": {}, "merger": {}, "redraw": {}}
     panoramas: list[Panorama] = []
@@ -70,16 +70,18 @@ def annotate(dice: Dice, survey: Survey) -> tuple[Json, list[Panorama]]:
     def add_panoramas(space: Space, part: Part, prefix: str) -> Json:
         entries = {}
         for tripod in part.tripods:
-            name, camera = f"pano_{len(panoramas) + 1}", tripod.camera(dice)
-            (shot,) = label_all(name, survey.home, [tripod], [camera])
+            name, camera = f"pano_{len(panoramas) + 1}", tripod.camera(rng)
+            (shot,) = label_all(name, capture.home, [tripod], [camera])
             view = Viewpoint(tripod, shot.frame_from_camera)
             entries[name] = annotation.describe_panorama(space, part, view)
             entries[name]["image_path"] = f"panos/{prefix}_{name}.jpg"
-            take = Take(survey.home.scene, records([camera]))
-            panoramas.append(Panorama(Shoot((shot,), (take,), dice.getrandbits(63)), entries[name]))
+            take = Take(capture.home.scene, records([camera]))
+            panoramas.append(Panorama(Shoot((shot,), (take,), rng.getrandbits(63)), entries[name]))
         return entries
 
-    for level, (storey, spaces) in enumerate(zip(survey.home.storeys, survey.floors, strict=True)):
+    for level, (storey, spaces) in enumerate(
+        zip(capture.home.storeys, capture.floors, strict=True)
+    ):
         floor = f"floor_{level + 1:02}"
         parts = [part for space in spaces for part in space.parts]
         names = {part: f"partial_room_{k:02}" for k, part in enumerate(parts, 1)}

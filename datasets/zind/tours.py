@@ -10,7 +10,7 @@ from shapely import Polygon
 from floorplan.core.geometry import Floats, bearing_of, length_of
 from floorplan.core.shapes import rings_of, sides_of
 from floorplan.datasets.choices import Layout
-from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.shots import Outline, Shot
 from floorplan.datasets.tours import MALFORMED, Broken, Dataset, Tour, fault_of
 from floorplan.datasets.zind.cache import cached
@@ -26,7 +26,7 @@ class Zind(Dataset):
     layout: Layout = Layout.COMPLETE
     simple: bool = False
     simple_names: frozenset[str] | None = None  # ZInD's own list, where the user has it
-    judge: DoorJudge | None = None  # without one, no doors and no pairs are labelled
+    judge: DoorLabeller | None = None  # without one, no doors and no pairs are labelled
 
     def storeys(self, home: str) -> list[Storey]:
         return read_home(self._folder_of(home), home, self.skipped)

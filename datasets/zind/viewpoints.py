@@ -8,7 +8,7 @@ import shapely
 from floorplan.core.geometry import Bools, Floats, Ints, length_of
 from floorplan.datasets.choices import Layout
 from floorplan.datasets.covisibility import overlap_scores
-from floorplan.datasets.doors.crops import DoorJudge, door_crop, in_view
+from floorplan.datasets.doors.crops import DoorLabeller, door_crop, in_view
 from floorplan.datasets.shots import Door, Outline, Shot
 from floorplan.datasets.tours import MALFORMED
 from floorplan.datasets.zind.cache import Arrays
@@ -65,7 +65,7 @@ class Stand:
         everywhere = np.ones_like(self.rooms)
         return self.walls.outline(self.pano.floor_from_camera, everywhere, is_open, None).visible()
 
-    def votes(self, judge: DoorJudge) -> Floats:
+    def votes(self, judge: DoorLabeller) -> Floats:
         """[doors]: 1 for those open in this photograph, -1 for those shut, 0 for those unseen."""
         votes = np.zeros(len(self.thresholds))
         doors, states = self._stated() or self._judged(judge)
@@ -84,7 +84,7 @@ class Stand:
         gaps = length_of(drawing.doors.mean(1)[:, None] - self.walls.doors.mean(1))
         return list(gaps.argmin(1)), drawing.doors_open
 
-    def _judged(self, judge: DoorJudge) -> tuple[list[int], list[bool]]:
+    def _judged(self, judge: DoorLabeller) -> tuple[list[int], list[bool]]:
         shot = self.shot()
         seen = {k: d for k, d in zip(self.doors, shot.doors, strict=True) if in_view(shot, d)}
         try:
@@ -94,7 +94,7 @@ class Stand:
         return list(seen), judge.are_open([door_crop(picture, shot, d) for d in seen.values()])
 
 
-def label_floor(stands: list[Stand], judge: DoorJudge) -> Arrays:
+def label_floor(stands: list[Stand], judge: DoorLabeller) -> Arrays:
     """A door that a photograph does not show is as most other photographs show it."""
     votes = np.array([stand.votes(judge) for stand in stands])
     is_open = np.where(votes == 0, votes.sum(0), votes) > 0

@@ -70,7 +70,7 @@ def pose(
     as_json: JsonOption = False,
 ) -> None:
     """Every pair of a floor: pose errors by overlap, and how well overlap is told."""
-    from floorplan.datasets.doors.crops import DoorJudge
+    from floorplan.datasets.doors.crops import DoorLabeller
     from floorplan.datasets.folders import open_zind
     from floorplan.evaluation.runs import evaluate_pose
     from floorplan.models.devices import choose_device
@@ -78,7 +78,7 @@ def pose(
 
     with errors_as_one_line():
         predictor = Predictor(weights, device)
-        judge = DoorJudge(door_weights, choose_device(device))
+        judge = DoorLabeller(door_weights, choose_device(device))
         with _folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, judge=judge)
             tables = evaluate_pose(dataset, predictor, track)
@@ -109,7 +109,7 @@ def plan(
 ) -> None:
     """Whole homes, as `reconstruct` draws them: cameras, rooms, doors and windows."""
     from floorplan.datasets.folders import open_zind
-    from floorplan.datasets.ground_truth import TRUTH, TRUTH_FORM, read_surveys
+    from floorplan.datasets.ground_truth import TRUTH, TRUTH_FORM, read_ground_truth
     from floorplan.evaluation.homes import Trials, evaluate_homes, zind_homes
     from floorplan.models.inference.predictor import Predictor
     from floorplan.photos.finding import find_photos
@@ -120,7 +120,9 @@ def plan(
         predictor = Predictor(weights, device)
         if data and (data / TRUTH).exists():
             with progress_bars() as track:
-                tables = evaluate_homes(track([read_surveys(data)], "Homes", 1), predictor, trials)
+                tables = evaluate_homes(
+                    track([read_ground_truth(data)], "Homes", 1), predictor, trials
+                )
             return print_report(tables, {}, "", as_json)
         with _folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, other_form=TRUTH_FORM)
@@ -136,13 +138,13 @@ def doors(
     as_json: JsonOption = False,
 ) -> None:
     """The door classifier, on labelled crops."""
-    from floorplan.datasets.doors.crops import DoorJudge
+    from floorplan.datasets.doors.crops import DoorLabeller
     from floorplan.evaluation.runs import evaluate_doors
     from floorplan.models.devices import choose_device
 
     with errors_as_one_line():
         skipped: dict[str, str] = {}
-        tables = evaluate_doors(data, DoorJudge(weights, choose_device(device)), skipped)
+        tables = evaluate_doors(data, DoorLabeller(weights, choose_device(device)), skipped)
         print_report(tables, skipped, "", as_json)
 
 

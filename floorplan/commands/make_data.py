@@ -41,14 +41,16 @@ def crops(
 ) -> None:
     """Cut doors out of panoramas into open/ and closed/, to correct for `train doors`."""
     from floorplan.datasets.choices import Split
-    from floorplan.datasets.doors.crops import DoorJudge
+    from floorplan.datasets.doors.crops import DoorLabeller
     from floorplan.datasets.doors.sets import write_crops
     from floorplan.datasets.folders import open_zind
     from floorplan.models.devices import choose_device
 
     with errors_as_one_line():
         _check_new(out)
-        dataset = open_zind(data, Split.TRAIN, judge=DoorJudge(door_weights, choose_device(device)))
+        dataset = open_zind(
+            data, Split.TRAIN, judge=DoorLabeller(door_weights, choose_device(device))
+        )
         chosen = dataset.homes[:homes]
         with progress_bars() as track:
             tours = dataset.walk(track(chosen, "Homes", len(chosen)))

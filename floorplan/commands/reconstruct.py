@@ -79,7 +79,7 @@ def layout(
     weights: WeightsOption = None,
 ) -> None:
     """Write one panorama's room as JSON, SVG and a picture of its lines."""
-    from floorplan.export.drawing.floors import Look
+    from floorplan.export.drawing.floors import DrawingOptions
     from floorplan.export.formats import PlanFiles
     from floorplan.export.overlay import overlay_jpeg
     from floorplan.export.plan_json import plan_json
@@ -91,7 +91,7 @@ def layout(
         check_writable(out)
         plan, found, level = api.single_room(panorama, _metres(camera_height), weights, device)
         contents = {
-            f"{panorama.stem}.layout.svg": PlanFiles(plan, Look(units)).svg()["plan.svg"],
+            f"{panorama.stem}.layout.svg": PlanFiles(plan, DrawingOptions(units)).svg()["plan.svg"],
             f"{panorama.stem}.layout.json": plan_json(plan, found),
             f"{panorama.stem}{OVERLAY_SUFFIX}": overlay_jpeg(level.pixels, found),
         }

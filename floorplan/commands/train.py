@@ -96,24 +96,24 @@ def _train(
     settings: Settings, out: Path, minutes: float | None, steps: int | None, device: Device
 ) -> None:
     from floorplan.models.devices import choose_device
-    from floorplan.training.distributed import joined_team
+    from floorplan.training.distributed import distributed_context
     from floorplan.training.loop import Budget
     from floorplan.training.run import Run
 
-    with joined_team(choose_device(device)) as team:
-        with progress_bars(shown=team.leads) as track:
-            run = Run(settings, team, out, track)
+    with distributed_context(choose_device(device)) as context:
+        with progress_bars(shown=context.is_main) as track:
+            run = Run(settings, context, out, track)
         record, statuses = run.state.record, run.train(Budget(minutes, steps))
-        if not team.leads:
+        if not context.is_main:
             for _ in statuses:
                 pass
             return
-        say("Data:", "; ".join(run.feed.notes))
-        print_skipped(known := dict(run.feed.skipped))
+        say("Data:", "; ".join(run.data.notes))
+        print_skipped(known := dict(run.data.skipped))
         if first := record.step:
             say("Resumed", f"at step {first}")
         _show(statuses)
-        print_skipped({k: fault for k, fault in run.feed.skipped.items() if k not in known})
+        print_skipped({k: fault for k, fault in run.data.skipped.items() if k not in known})
         if record.step == first:
             say("Finished already:", "give more --minutes or --steps to go on", "yellow")
         say("Best:", f"step {record.best_step}, validation loss {record.best_loss:.3f}")

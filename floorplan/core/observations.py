@@ -27,7 +27,7 @@ class Role(IntEnum):
     DOORWAY = 3
 
 
-class Footing(IntEnum):
+class SceneClass(IntEnum):
     """Where a camera stands. Only on a floor does it show a room."""
 
     FLOOR = 0
@@ -70,20 +70,20 @@ class RoomLayout:
     kinds: Floats | None = None  # [len(ROOM_KINDS)], probabilities
     uses: Floats | None = None  # [fewer columns, len(ROOM_KINDS)], logits: the room each ends in
     camera_height: float | None = None  # metres, estimated
-    footings: Floats | None = None  # [len(Footing)], probabilities
+    scene_classes: Floats | None = None  # [len(SceneClass)], probabilities
     stairs: FloorMarks | None = None
     door_tops: tuple[float, ...] = ()  # from the floor to the top of each door's casing
-    thumbnail: Pixels | None = None  # the panorama, for `assembly.likeness`
+    thumbnail: Pixels | None = None  # the panorama, for photometric consistency
 
     @property
-    def footing(self) -> Footing:
+    def scene_class(self) -> SceneClass:
         """To leave a room out costs a join, so that takes more than even odds."""
-        if self.footings is None or self.footings[Footing.FLOOR] > 1 - MIN_OFF_FLOOR:
-            return Footing.FLOOR
-        return Footing(int(self.footings.argmax()))
+        if self.scene_classes is None or self.scene_classes[SceneClass.FLOOR] > 1 - MIN_OFF_FLOOR:
+            return SceneClass.FLOOR
+        return SceneClass(int(self.scene_classes.argmax()))
 
     @property
-    def sight(self) -> Boundary:
+    def farthest(self) -> Boundary:
         """The farthest floor line known."""
         return self.far or self.room
 

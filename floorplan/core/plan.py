@@ -227,8 +227,8 @@ class FloorPlan:
         cameras: bool = False,
     ) -> Written:
         """Writes each format's files. A file that is not ours, or was edited, is kept."""
-        from floorplan.export.drawing.floors import Look
+        from floorplan.export.drawing.floors import DrawingOptions
         from floorplan.store.publishing import export_plan
 
-        look = Look(choice(Units, units, "units"), cameras)
+        look = DrawingOptions(choice(Units, units, "units"), cameras)
         return export_plan(self, Path(folder), formats, look)

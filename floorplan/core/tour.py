@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from floorplan.core.geometry import Floats
-from floorplan.core.observations import Footing, PairMatch, RoomLayout
+from floorplan.core.observations import PairMatch, RoomLayout, SceneClass
 from floorplan.core.plan import Unplaced
 
-MIN_OVERLAP = -0.5  # log-odds; below it the network's matches are noise
-OFF_THE_FLOOR = {Footing.OUTDOORS: "outdoors", Footing.STAIRS: "on stairs"}
+MIN_MATCH_ODDS = -0.5  # log-odds; below it the network's matches are noise
+OFF_THE_FLOOR = {SceneClass.OUTDOORS: "outdoors", SceneClass.STAIRS: "on stairs"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class ObservedTour:
     files: list[str]  # of the panoramas that show a room
     layouts: list[RoomLayout]
     overlap: Floats  # [cameras, cameras], log-odds. NaN for a pair that was not matched
-    matches: list[PairMatch]  # from MIN_OVERLAP on
+    matches: list[PairMatch]  # from MIN_MATCH_ODDS on
     unplaced: list[Unplaced]
     digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest

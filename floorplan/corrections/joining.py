@@ -8,7 +8,7 @@ from floorplan.core.plan import FloorPlan
 from floorplan.core.progress import Track
 from floorplan.core.tour import ObservedTour
 from floorplan.corrections.lines import AboutRoom, Join, LeaveOut, Line, OnFloor
-from floorplan.pipeline import Orders, draw_plan
+from floorplan.pipeline import Constraints, draw_plan
 
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
 
@@ -57,19 +57,21 @@ def joined_plan(
         for file in reasons.keys() & files_of(line) if not isinstance(line, LeaveOut) else ():
             raise line.mistake(f"{file} is not on the plan ({reasons[file]})")
     joins = [line for line in lines if isinstance(line, Join)]
-    orders = Orders(
+    constraints = Constraints(
         named_floors(lines, tour.files),
         [join.files for join in joins if join.wanted],
         [join.files for join in joins if not join.wanted],
     )
     if puts := [line for line in lines if isinstance(line, OnFloor) and line.alone]:
-        orders = replace(orders, floors=_after_puts(tour, orders, puts, lines, camera_height))
+        constraints = replace(
+            constraints, floors=_after_puts(tour, constraints, puts, lines, camera_height)
+        )
     for join in joins:
-        one, other = map(orders.floors.get, join.files)
+        one, other = map(constraints.floors.get, join.files)
         if join.wanted and one and other and one != other:
             raise join.mistake(f"they are on different floors, {one.text} and {other.text}")
 
-    plan = draw_plan(tour, camera_height, track, orders)
+    plan = draw_plan(tour, camera_height, track, constraints)
     frames = {camera.file: k for k, floor in enumerate(plan.floors) for camera in floor.cameras}
     for join in joins:
         if join.wanted and frames.get(join.files[0], -1) != frames.get(join.files[1]):
@@ -82,17 +84,19 @@ def joined_plan(
 
 def _after_puts(
     tour: ObservedTour,
-    orders: Orders,
+    constraints: Constraints,
     puts: Sequence[OnFloor],
     lines: Sequence[Line],
     camera_height: float | None,
 ) -> dict[str, FloorName]:
     """Every other panorama stays on the floor where the user saw it."""
     moved = {put.file for put in puts}
-    before = replace(orders, joins=[both for both in orders.joins if moved.isdisjoint(both)])
-    known = {name.text.casefold(): name for name in orders.floors.values()}
-    floors = dict(orders.floors)
-    for floor in draw_plan(tour, camera_height, orders=before).floors:
+    before = replace(
+        constraints, joins=[both for both in constraints.joins if moved.isdisjoint(both)]
+    )
+    known = {name.text.casefold(): name for name in constraints.floors.values()}
+    floors = dict(constraints.floors)
+    for floor in draw_plan(tour, camera_height, constraints=before).floors:
         if floor.joined and (name := known.get(floor.name.casefold()) or floor_named(floor.name)):
             known[name.text.casefold()] = name
             floors |= dict.fromkeys((camera.file for camera in floor.cameras), name)

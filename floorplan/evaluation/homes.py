@@ -10,7 +10,7 @@ import numpy as np
 from floorplan import pipeline
 from floorplan.core.progress import Track
 from floorplan.core.tour import ObservedTour
-from floorplan.datasets.ground_truth import Survey, zind_survey
+from floorplan.datasets.ground_truth import GroundTruth, zind_ground_truth
 from floorplan.datasets.tours import MALFORMED, fault_of
 from floorplan.datasets.zind.tours import Zind
 from floorplan.evaluation.plan import plan_tables, score_plan
@@ -20,7 +20,7 @@ from floorplan.models.inference.predictor import Predictor
 
 FEWEST, MOST = 8, 12  # panoramas in a sparse tour
 
-Home = list[tuple[Survey, dict[str, Path]]]  # each floor, with its photographs by camera
+Home = list[tuple[GroundTruth, dict[str, Path]]]  # each floor, with its photographs by camera
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def zind_homes(dataset: Zind, track: Track) -> Iterator[Home]:
                 dataset.skipped[storey.name] = "it has no scale"
                 continue
             try:
-                home.append(zind_survey(storey))
+                home.append(zind_ground_truth(storey))
             except MALFORMED as error:
                 dataset.skipped[storey.name] = fault_of(error)
         if home:
@@ -74,7 +74,7 @@ def zind_homes(dataset: Zind, track: Track) -> Iterator[Home]:
     dataset.require(count)
 
 
-def _sparse(tour: ObservedTour, truth: Survey, height: float | None, trials: Trials) -> Row:
+def _sparse(tour: ObservedTour, truth: GroundTruth, height: float | None, trials: Trials) -> Row:
     rng, rows = np.random.default_rng(trials.seed), []
     for _ in range(trials.sparse):
         chosen = rng.permutation(len(truth.cameras))[: rng.integers(FEWEST, MOST + 1)]
@@ -93,14 +93,14 @@ def _joins(tour: ObservedTour, stranger: str, height: float | None) -> bool:
     return any(stranger in files and len(files) > 1 for files in groups)
 
 
-def _found(tour: ObservedTour, height: float | None) -> list[Survey]:
+def _found(tour: ObservedTour, height: float | None) -> list[GroundTruth]:
     try:
-        return [Survey.of(floor) for floor in pipeline.draw_plan(tour, height).floors]
-    except pipeline.NothingUsable:
+        return [GroundTruth.of(floor) for floor in pipeline.draw_plan(tour, height).floors]
+    except pipeline.NoUsablePanorama:
         return []
 
 
-def _flattened(truth: Survey) -> Survey:
+def _flattened(truth: GroundTruth) -> GroundTruth:
     return replace(truth, cameras=tuple(replace(c, file=_flat(c.file)) for c in truth.cameras))
 
 

@@ -13,7 +13,7 @@ from shapely.affinity import affine_transform
 
 from floorplan.core.geometry import Bools, Floats
 from floorplan.core.shapes import polygons_of
-from floorplan.datasets.ground_truth import Survey
+from floorplan.datasets.ground_truth import GroundTruth
 from floorplan.evaluation.tables import Row, Tables, summary
 
 RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, 5.0  # metres and degrees
@@ -32,7 +32,7 @@ FIGURES = (
 class _Fit:
     """A similarity from a found floor to the true one, with each camera's errors under it."""
 
-    floor: Survey
+    floor: GroundTruth
     a: complex
     b: complex
     metres: Floats
@@ -47,7 +47,7 @@ class _Fit:
         return affine_transform(shape, [a.real, -a.imag, a.imag, a.real, b.real, b.imag])
 
 
-def score_plan(floors: Sequence[Survey], truth: Survey) -> Row:
+def score_plan(floors: Sequence[GroundTruth], truth: GroundTruth) -> Row:
     """The found floor that places most cameras right is the one compared."""
     row: Row = dict.fromkeys(FIGURES) | {"cameras": len(truth.cameras), "right": 0.0, "wrong": 0}
     files = {camera.file for camera in truth.cameras}
@@ -77,7 +77,7 @@ def plan_tables(rows: dict[str, Row]) -> Tables:
     return {"plan": rows | {"mean": mean}}
 
 
-def _align(floor: Survey, truth: Survey) -> _Fit:
+def _align(floor: GroundTruth, truth: GroundTruth) -> _Fit:
     true_poses = {camera.file: camera.floor_from_camera.vector for camera in truth.cameras}
     cameras = [camera for camera in floor.cameras if camera.file in true_poses]
     found = np.array([camera.floor_from_camera.vector for camera in cameras])
@@ -103,7 +103,7 @@ def _align(floor: Survey, truth: Survey) -> _Fit:
     return fit
 
 
-def _rooms(fit: _Fit, truth: Survey) -> Row:
+def _rooms(fit: _Fit, truth: GroundTruth) -> Row:
     ours, theirs = _spaces([fit.moved(room) for room in fit.floor.rooms]), _spaces(truth.rooms)
     alike = np.array([[_iou(room, true) > ROOM_IOU for true in theirs] for room in ours])
     matches, f1 = _matched(alike.reshape(len(ours), len(theirs)))

@@ -7,7 +7,7 @@ from shapely.affinity import scale
 
 from floorplan.core.progress import Track
 from floorplan.core.threads import in_threads
-from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.doors.sets import FOLDERS, read_crops
 from floorplan.datasets.tours import Dataset, Tour
 from floorplan.datasets.zind.tours import Zind
@@ -50,7 +50,7 @@ def evaluate_pose(dataset: Zind, predictor: Predictor, track: Track) -> Tables:
     return pose_tables(scores)
 
 
-def evaluate_doors(folder: Path, judge: DoorJudge, skipped: dict[str, str]) -> Tables:
+def evaluate_doors(folder: Path, judge: DoorLabeller, skipped: dict[str, str]) -> Tables:
     crops, said = read_crops(folder, skipped), []
     for first in range(0, len(crops), CROP_BATCH):
         said += judge.are_open([crop.pixels for crop in crops[first : first + CROP_BATCH]])

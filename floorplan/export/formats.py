@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from floorplan.core.plan import FloorPlan
 from floorplan.core.text import counted
-from floorplan.export.drawing.floors import Look
+from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.drawing.sheets import Sheet, draw_sheets, together
 from floorplan.export.plan_json import plan_json
 from floorplan.export.svg import SCALE_NOTE, sheet_svg
@@ -23,7 +23,7 @@ Files = dict[str, bytes]
 class PlanFiles:
     """A method for each `Format`. What several of them need is made once."""
 
-    def __init__(self, plan: FloorPlan, look: Look) -> None:
+    def __init__(self, plan: FloorPlan, look: DrawingOptions) -> None:
         self.plan, self.look = plan, look
         self.notes: dict[str, None] = {}  # for the user, each once
         self.photos: dict[str, str] = {}  # those whose pixels the files hold: names by digest
@@ -65,7 +65,7 @@ class PlanFiles:
     def html(self) -> Files:
         from floorplan.export.report.page import report_html
 
-        sheets = draw_sheets(self.plan, Look(self.look.units, cameras=True))
+        sheets = draw_sheets(self.plan, DrawingOptions(self.look.units, cameras=True))
         page = report_html(self.plan, sheets, self.stands, self.model, self.look.units)
         return {"report.html": page}
 

@@ -31,7 +31,7 @@ def overlay_jpeg(panorama: Pixels, layout: RoomLayout) -> bytes:
         """Where a line appears that lies `drop` below the camera."""
         return (0.5 + np.arctan2(drop, depth) / np.pi) * image.height
 
-    draw.line(np.c_[middles, rows(layout.sight.depth, 1)].ravel().tolist(), FAR_COLOUR, 2)
+    draw.line(np.c_[middles, rows(layout.farthest.depth, 1)].ravel().tolist(), FAR_COLOUR, 2)
     for drop in 1, 1 - layout.ceiling:
         line = np.c_[middles, rows(room.depth, drop)]
         band = np.sort([rows(room.depth * np.exp(k * room.spread), drop) for k in (-1, 1)], 0)

@@ -179,7 +179,7 @@ def _layout(layout: RoomLayout, camera_height: float) -> dict[str, Any]:
         depth = boundary.depth * camera_height
         return {"depth": _round(depth), "uncertainty": _round(depth * boundary.spread)}
 
-    fields = {"room": line(layout.room), "far": line(layout.sight)}
+    fields = {"room": line(layout.room), "far": line(layout.farthest)}
     fields["roles"] = {role.name.lower(): _round(layout.chance_of(role), 2) for role in Role}
     if layout.kinds is not None:
         fields["kinds"] = dict(zip(ROOM_KINDS, _round(layout.kinds, 2), strict=True))

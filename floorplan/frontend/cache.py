@@ -9,7 +9,7 @@ import numpy as np
 
 from floorplan.core.digests import code_digest, digest_of
 from floorplan.core.observations import Correspondence
-from floorplan.frontend.features import Sight
+from floorplan.frontend.features import PanoramaFeatures
 from floorplan.store.archive import PICTURE, read_archive, write_archive
 
 # All the code that the results depend on. import-linter keeps the frontend clear of the assembly.
@@ -17,7 +17,7 @@ SOURCES = ("floorplan.core", "floorplan.photos", "floorplan.models", "floorplan.
 
 
 @dataclass(frozen=True, eq=False)
-class Paired:
+class CachedPair:
     overlap: float
     sides: tuple[Correspondence, Correspondence] | None  # where the overlap is worth solving
 
@@ -26,7 +26,7 @@ class Paired:
 class Rejections:
     """All that is kept of the pictures that no result shows: enough not to decode them again."""
 
-    objections: dict[str, str] = field(default_factory=dict)  # by digest
+    reasons_rejected: dict[str, str] = field(default_factory=dict)  # by digest
     tour: str = ""  # the digest of the files and the corrections that `private` holds for
     private: dict[int, int] = field(default_factory=dict)  # files' indices: a shot, the one named
 
@@ -38,28 +38,30 @@ class Cache:
         self.folder, self.key = folder, digest_of(weights, code_digest(*SOURCES))
         self.old = read_archive(folder) if folder else {}
         self.new: dict[str, bytes] = {}
-        self.old_pairs = self._unpacked(self.old.get(f"{self.key}.pairs"), dict[str, Paired]) or {}
-        self.pairs: dict[str, Paired] = {}
+        self.old_pairs = (
+            self._unpacked(self.old.get(f"{self.key}.pairs"), dict[str, CachedPair]) or {}
+        )
+        self.pairs: dict[str, CachedPair] = {}
         rejections = self._unpacked(self.old.get(f"{self.key}.rejections"), Rejections)
         self.rejections = rejections or Rejections()
 
-    def sight(self, digest: str) -> Sight | None:
-        return self._unpacked(self.old.get(f"{digest}.{self.key}"), Sight)
+    def features(self, digest: str) -> PanoramaFeatures | None:
+        return self._unpacked(self.old.get(f"{digest}.{self.key}"), PanoramaFeatures)
 
     def picture(self, digest: str) -> bytes | None:
         return self.old.get(digest + PICTURE)
 
-    def keep_sight(self, digest: str, sight: Sight, picture: bytes | None) -> None:
+    def keep_features(self, digest: str, features: PanoramaFeatures, picture: bytes | None) -> None:
         if self.folder:
-            self.new[f"{digest}.{self.key}"] = _packed(sight)
+            self.new[f"{digest}.{self.key}"] = _packed(features)
             self.new |= {digest + PICTURE: picture} if picture else {}
 
-    def pair(self, digests: tuple[str, str]) -> Paired | None:
+    def pair(self, digests: tuple[str, str]) -> CachedPair | None:
         if found := self.old_pairs.get(" ".join(digests)):
             self.keep_pair(digests, found)
         return found
 
-    def keep_pair(self, digests: tuple[str, str], paired: Paired) -> None:
+    def keep_pair(self, digests: tuple[str, str], paired: CachedPair) -> None:
         if self.folder:
             self.pairs[" ".join(digests)] = paired
 

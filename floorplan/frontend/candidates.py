@@ -1,7 +1,7 @@
 """Which pairs are worth matching. All of them grow as the square, so a large tour gets a budget.
 
-Round by round, each panorama picks its likeliest partners, by looks and by the graph of overlaps
-that has grown so far. One in a small part of that graph picks more.
+In each round, every panorama picks its likeliest partners by their global descriptors and by the
+overlap graph found so far. A panorama in a small component of that graph picks more.
 """
 
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ class Candidates:
             return np.zeros_like(self.open)
         near = np.nan_to_num(expit(2 * (self.overlap - SURE)))
         in_one_part = _together(near > PART)
-        parts = _likeness(_unit(in_one_part @ self._looks)) * ~in_one_part
+        parts = _similarity(_unit(in_one_part @ self._descriptors)) * ~in_one_part
         merits = self._merits(near) + parts + _redundancy(near)
         ranks = np.where(self.open, -merits, np.inf).argsort(1, kind="stable").argsort(1)
         need = self.open.any(1) / in_one_part.sum(1) ** NEED
@@ -81,20 +81,20 @@ class Candidates:
         around = np.eye(len(near)) + near + shared
         around /= around.sum(1, keepdims=True)
         return (
-            _likeness(_unit(around @ self._looks))
-            + STRIKING_MERIT * (_likeness(self._looks) - STRIKING).clip(0)
+            _similarity(_unit(around @ self._descriptors))
+            + STRIKING_MERIT * (_similarity(self._descriptors) - STRIKING).clip(0)
             + SHARED_MERIT * shared.clip(max=1)
             + LINKED_MERIT * np.tanh(LINKED_GAIN * around @ near @ around.T)
             + DENIED_MERIT * (against + against.T)
         )
 
     @cached_property
-    def _looks(self) -> Floats:
+    def _descriptors(self) -> Floats:
         """[n, width]. What varies around every panorama says little, so it is damped."""
-        looks = np.array([encoded.looks for encoded in self.tour], np.float32)
-        looks -= looks.mean((0, 1))
-        spread, axes = np.linalg.eigh(np.cov(looks.reshape(-1, looks.shape[2]).T))
-        return _unit(_unit(looks @ (axes / np.sqrt(spread + 0.1 * spread.mean()))).mean(1))
+        descriptor = np.array([encoded.descriptor for encoded in self.tour], np.float32)
+        descriptor -= descriptor.mean((0, 1))
+        spread, axes = np.linalg.eigh(np.cov(descriptor.reshape(-1, descriptor.shape[2]).T))
+        return _unit(_unit(descriptor @ (axes / np.sqrt(spread + 0.1 * spread.mean()))).mean(1))
 
 
 def _redundancy(near: Floats) -> Floats:
@@ -109,10 +109,10 @@ def _together(links: Bools) -> Bools:
     return component == component[:, None]
 
 
-def _likeness(looks: Floats) -> Floats:
+def _similarity(descriptor: Floats) -> Floats:
     """[n, n], in deviations."""
-    cosines = looks @ looks.T
-    return cosines / (cosines[np.triu_indices(len(looks), 1)].std() + 1e-9)
+    cosines = descriptor @ descriptor.T
+    return cosines / (cosines[np.triu_indices(len(descriptor), 1)].std() + 1e-9)
 
 
 def _unit(vectors: Floats) -> Floats:

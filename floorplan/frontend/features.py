@@ -6,27 +6,29 @@ from dataclasses import dataclass, replace
 from floorplan.core.tour import OFF_THE_FLOOR
 from floorplan.frontend.door_heights import door_tops
 from floorplan.models.inference.predictor import Encoded, Predictor
-from floorplan.photos.preparing import Level, thumbnail
+from floorplan.photos.preparing import LevelPanorama, thumbnail
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class PanoramaFeatures:
     encoded: Encoded
     flaws: float
     fault: str | None
 
     @property
-    def objection(self) -> str | None:
+    def rejection(self) -> str | None:
         """Why it should be left out, unless the user says otherwise."""
-        return self.fault or OFF_THE_FLOOR.get(self.encoded.layout.footing)
+        return self.fault or OFF_THE_FLOOR.get(self.encoded.layout.scene_class)
 
 
-def seen(panoramas: Sequence[Level], predictor: Predictor) -> list[Sight]:
-    sights = []
+def extract_features(
+    panoramas: Sequence[LevelPanorama], predictor: Predictor
+) -> list[PanoramaFeatures]:
+    described = []
     for level, encoded in zip(
         panoramas, predictor.encode([p.pixels for p in panoramas]), strict=True
     ):
         tops, small = door_tops(level.pixels, encoded.layout), thumbnail(level.pixels)
         layout = replace(encoded.layout, door_tops=tops, thumbnail=small)
-        sights.append(Sight(replace(encoded, found=layout), level.flaws, level.fault))
-    return sights
+        described.append(PanoramaFeatures(replace(encoded, found=layout), level.flaws, level.fault))
+    return described

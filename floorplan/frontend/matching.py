@@ -9,10 +9,10 @@ from floorplan.core.geometry import Floats
 from floorplan.core.observations import PairMatch
 from floorplan.core.progress import Track, untracked
 from floorplan.core.threads import small_matrices
-from floorplan.core.tour import MIN_OVERLAP, ObservedTour
-from floorplan.frontend.cache import Cache, Paired
+from floorplan.core.tour import MIN_MATCH_ODDS, ObservedTour
+from floorplan.frontend.cache import Cache, CachedPair
 from floorplan.frontend.candidates import Candidates
-from floorplan.frontend.selection import Shot, select_shots
+from floorplan.frontend.selection import EncodedPhoto, select_shots
 from floorplan.models.inference.predictor import Encoded, Predictor
 
 
@@ -40,12 +40,12 @@ def observe(
     floors = floors_by_folder(files) if floors is None else floors
     asked = [(files.index(a), files.index(b)) for a, b in linked if {a, b} <= set(files)]
     candidates = Candidates(
-        [room.sight.encoded for room in rooms], list(map(floors.get, files)), asked, all_pairs
+        [room.features.encoded for room in rooms], list(map(floors.get, files)), asked, all_pairs
     )
     overlap, matches = _match(rooms, candidates, predictor, cache, track)
     return ObservedTour(
         files,
-        [room.sight.encoded.layout for room in rooms],
+        [room.features.encoded.layout for room in rooms],
         overlap,
         matches,
         selection.unplaced,
@@ -55,11 +55,15 @@ def observe(
 
 
 def _match(
-    rooms: list[Shot], candidates: Candidates, predictor: Predictor, cache: Cache, track: Track
+    rooms: list[EncodedPhoto],
+    candidates: Candidates,
+    predictor: Predictor,
+    cache: Cache,
+    track: Track,
 ) -> tuple[Floats, list[PairMatch]]:
-    encoded: list[Encoded] = [room.sight.encoded for room in rooms]
+    encoded: list[Encoded] = [room.features.encoded for room in rooms]
 
-    def results(pairs: list[tuple[int, int]]) -> Iterator[tuple[int, int, Paired]]:
+    def results(pairs: list[tuple[int, int]]) -> Iterator[tuple[int, int, CachedPair]]:
         new = []
         for a, b in pairs:
             if kept := cache.pair((rooms[a].digest, rooms[b].digest)):
@@ -67,8 +71,8 @@ def _match(
             else:
                 new.append((a, b))
         for match in predictor.match(encoded, new):
-            sides = (match.from_a, match.from_b) if match.overlap >= MIN_OVERLAP else None
-            paired = Paired(match.overlap, sides)
+            sides = (match.from_a, match.from_b) if match.overlap >= MIN_MATCH_ODDS else None
+            paired = CachedPair(match.overlap, sides)
             cache.keep_pair((rooms[match.a].digest, rooms[match.b].digest), paired)
             yield match.a, match.b, paired
 

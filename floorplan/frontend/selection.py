@@ -15,7 +15,7 @@ from floorplan.core.plan import LEFT_OUT, Unplaced
 from floorplan.core.progress import Track
 from floorplan.core.threads import in_threads
 from floorplan.frontend.cache import Cache, Rejections
-from floorplan.frontend.features import Sight, seen
+from floorplan.frontend.features import PanoramaFeatures, extract_features
 from floorplan.models.inference.predictor import Predictor
 from floorplan.photos.preparing import picture_jpeg, prepared
 from floorplan.photos.reading import UnusablePhoto, check_header
@@ -25,15 +25,15 @@ MAX_PANORAMAS = 1000  # a large house takes about 100
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class EncodedPhoto:
     digest: str
-    sight: Sight
+    features: PanoramaFeatures
     picture: bytes | None  # the cache keeps none of a repeat
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    shots: dict[str, Shot]  # by file: those that show a room, one for each view
+    shots: dict[str, EncodedPhoto]  # by file: those that show a room, one for each view
     pictures: dict[str, bytes]  # their JPEGs, by digest
     unplaced: list[Unplaced]  # all other files
     digests: dict[str, str]  # by file, of all that have a panorama's header
@@ -52,18 +52,22 @@ def select_shots(
     tour = digest_of(repr([digests, sorted(wanted), sorted(left_out)]))
     known = earlier.private if earlier.tour == tour else {}
     private = {files[shot]: files[first] for shot, first in known.items()}
-    objections = {
-        file: earlier.objections[digest]
+    reasons_rejected = {
+        file: earlier.reasons_rejected[digest]
         for file, digest in digests.items()
-        if digest in earlier.objections and file not in named
+        if digest in earlier.reasons_rejected and file not in named
     }
 
-    rest = {file: digests[file] for file in files if file not in private and file not in objections}
-    shots, faults = _look(photos, rest, predictor, cache, track)
+    rest = {
+        file: digests[file]
+        for file in files
+        if file not in private and file not in reasons_rejected
+    }
+    shots, faults = _encode(photos, rest, predictor, cache, track)
     for file, shot in shots.items():
-        if shot.sight.objection and file not in named:
-            objections[file] = shot.sight.objection
-    shots = {file: shot for file, shot in shots.items() if file not in objections}
+        if shot.features.rejection and file not in named:
+            reasons_rejected[file] = shot.features.rejection
+    shots = {file: shot for file, shot in shots.items() if file not in reasons_rejected}
     private = private or _private(shots, left_out)
     shots = {file: shot for file, shot in shots.items() if file not in private}
     repeated = _repeated(shots, wanted)
@@ -71,13 +75,13 @@ def select_shots(
     pictures = {s.digest: s.picture or picture_jpeg(prepared(photos[f])) for f, s in used.items()}
 
     for shot in shots.values():
-        cache.keep_sight(shot.digest, shot.sight, pictures.get(shot.digest))
+        cache.keep_features(shot.digest, shot.features, pictures.get(shot.digest))
     cache.rejections = Rejections(
-        dict(sorted((digests[file], why) for file, why in objections.items())),
+        dict(sorted((digests[file], why) for file, why in reasons_rejected.items())),
         tour if private else "",
         {files.index(shot): files.index(first) for shot, first in private.items()},
     )
-    reasons |= faults | objections | repeated
+    reasons |= faults | reasons_rejected | repeated
     reasons |= {shot: f"{LEFT_OUT}: the same view as {first}" for shot, first in private.items()}
     unplaced = [Unplaced(f, reasons[f]) for f in photos if f in reasons and f not in left_out]
     unplaced += [Unplaced(file, LEFT_OUT) for file in sorted(left_out)]
@@ -104,27 +108,34 @@ def _digests(
     return dict(zip(usable, digests, strict=True)), reasons
 
 
-def _look(
+def _encode(
     photos: Mapping[str, Path],
     digests: Mapping[str, str],
     predictor: Predictor,
     cache: Cache,
     track: Track,
-) -> tuple[dict[str, Shot], dict[str, str]]:
+) -> tuple[dict[str, EncodedPhoto], dict[str, str]]:
     """What is seen in each file of `digests`, or the reason why it cannot be decoded."""
     paths = {digest: photos[file] for file, digest in digests.items()}
-    found = {d: Shot(d, sight, cache.picture(d)) for d in paths if (sight := cache.sight(d))}
+    found = {
+        d: EncodedPhoto(d, features, cache.picture(d))
+        for d in paths
+        if (features := cache.features(d))
+    }
     faults: dict[str, str] = {}
 
-    def look(batch: tuple[str, ...]) -> list[Shot | None]:
+    def look(batch: tuple[str, ...]) -> list[EncodedPhoto | None]:
         levels = {}
         for digest in batch:
             try:
                 levels[digest] = prepared(paths[digest])
             except UnusablePhoto as reason:
                 faults[digest] = str(reason)
-        sights = zip(levels, seen(list(levels.values()), predictor), strict=True)
-        results = [Shot(digest, sight, picture_jpeg(levels[digest])) for digest, sight in sights]
+        described = zip(levels, extract_features(list(levels.values()), predictor), strict=True)
+        results = [
+            EncodedPhoto(digest, features, picture_jpeg(levels[digest]))
+            for digest, features in described
+        ]
         return [*results, *[None] * (len(batch) - len(results))]
 
     if new := [digest for digest in paths if digest not in found]:
@@ -137,7 +148,7 @@ def _look(
     )
 
 
-def _private(shots: Mapping[str, Shot], left_out: Collection[str]) -> dict[str, str]:
+def _private(shots: Mapping[str, EncodedPhoto], left_out: Collection[str]) -> dict[str, str]:
     """Each shot of a view that is left out, with a file of that view that the user named."""
     if not any(file in shots for file in left_out):
         return {}
@@ -146,13 +157,13 @@ def _private(shots: Mapping[str, Shot], left_out: Collection[str]) -> dict[str, 
     return {file: named[label] for file, label in labels.items() if label in named}
 
 
-def _repeated(shots: Mapping[str, Shot], wanted: Collection[str]) -> dict[str, str]:
+def _repeated(shots: Mapping[str, EncodedPhoto], wanted: Collection[str]) -> dict[str, str]:
     """The best exposed is used, and of equals the one with the shortest name: not `a copy.jpg`."""
-    files = sorted(shots, key=lambda f: (f not in wanted, shots[f].sight.flaws, len(f), f))
+    files = sorted(shots, key=lambda f: (f not in wanted, shots[f].features.flaws, len(f), f))
     found = repeats(_thumbnails([shots[file] for file in files]))
     return {files[later]: f"the same view as {files[first]}" for later, first in found.items()}
 
 
-def _thumbnails(shots: Collection[Shot]) -> list[Pixels]:
-    small = (shot.sight.encoded.layout.thumbnail for shot in shots)
+def _thumbnails(shots: Collection[EncodedPhoto]) -> list[Pixels]:
+    small = (shot.features.encoded.layout.thumbnail for shot in shots)
     return [each for each in small if each is not None]

@@ -19,7 +19,7 @@ THUMBNAIL, BLUR = (256, 128), 0.7  # pixels: as coarse as a pose is exact
 
 
 @dataclass(frozen=True, eq=False)
-class Level:
+class LevelPanorama:
     """A panorama that is ready for the networks."""
 
     pixels: Pixels
@@ -27,17 +27,17 @@ class Level:
     fault: str | None  # why it seems to be no sphere
 
 
-def prepared(path: Path) -> Level:
+def prepared(path: Path) -> LevelPanorama:
     panorama = load_panorama(path)
     flaws = round(misexposure(panorama.pixels), 2) + panorama.is_cropped
-    return Level(
+    return LevelPanorama(
         levelled(well_exposed(panorama.pixels), panorama.tagged_up),
         flaws,
         sphere_fault(panorama.pixels),
     )
 
 
-def picture_jpeg(level: Level) -> bytes:
+def picture_jpeg(level: LevelPanorama) -> bytes:
     """Pixels alone: nothing of the original's tags comes along."""
     colours = cv2.cvtColor(level.pixels, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()

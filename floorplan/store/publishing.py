@@ -8,7 +8,7 @@ from floorplan.core.choices import Format, formats_named
 from floorplan.core.digests import digest_of
 from floorplan.core.ledger import Entry, holds_pixels, unedited
 from floorplan.core.plan import LEFT_OUT, FloorPlan
-from floorplan.export.drawing.floors import Look
+from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.formats import PlanFiles
 from floorplan.export.plan_json import is_saved_at
 from floorplan.store.ownership import claim
@@ -19,7 +19,7 @@ def export_plan(
     plan: FloorPlan,
     folder: Path,
     formats: Iterable[str],
-    look: Look,
+    look: DrawingOptions,
     unwanted: Collection[str] = (),
 ) -> Written:
     """With a new plan.json, the files of other plans are stale, unless those plans were edited.

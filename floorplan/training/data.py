@@ -14,7 +14,7 @@ from floorplan.core.text import counted
 from floorplan.datasets.batches import Batches, encode, replayed
 from floorplan.datasets.choices import Split
 from floorplan.datasets.corner_lists import CornerLists
-from floorplan.datasets.doors.crops import DoorJudge
+from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.doors.sets import Crop, crops_of, door_batch, door_batches, read_crops
 from floorplan.datasets.folders import HELD_OUT, ZIND_FORM, open_dataset, wrong_folder
 from floorplan.datasets.labels import PairChoice
@@ -23,28 +23,28 @@ from floorplan.models.networks.config import DINOV2
 from floorplan.models.networks.model import Networks
 from floorplan.models.networks.targets import Batch, DoorBatch
 from floorplan.models.projection import SQUEEZED
-from floorplan.training.distributed import Team
+from floorplan.training.distributed import DistributedContext
 from floorplan.training.recipes import Recipe
 from floorplan.training.settings import Settings, Task
 
 TRAINING, VALIDATING = 0, 1  # in seeds, so that the two never share a generated home
 VALIDATION_BATCHES = 4
-MAX_WORKERS = 12  # that feed one GPU
+MAX_WORKERS = 12  # that data one GPU
 DOOR_SHOTS, DOOR_REUSE, DOOR_STORE = 8, 4, 2000  # panoramas in a sample, its steps, samples kept
 
 
 @dataclass
-class Feed:
+class TrainingData:
     settings: Settings
     recipe: Recipe
-    team: Team
+    context: DistributedContext
     track: Track
     notes: list[str] = field(default_factory=list)  # what the data turned out to be
     skipped: dict[str, str] = field(default_factory=dict)
 
     @property
     def on_gpu(self) -> bool:
-        return self.team.device.type != "cpu"
+        return self.context.device.type != "cpu"
 
     @property
     def batch(self) -> int:
@@ -77,7 +77,7 @@ class Feed:
     def for_doors(
         self,
     ) -> tuple[Callable[[int], Iterator[DoorBatch]], Callable[[], list[DoorBatch]]]:
-        device, seed = self.team.device, (TRAINING, self.settings.seed, self.team.rank)
+        device, seed = self.context.device, (TRAINING, self.settings.seed, self.context.rank)
         stores: Callable[[int], Iterator[Sequence[Sequence[Crop]]]]
         if self.settings.data:
             crops = read_crops(self.settings.data, self.skipped)
@@ -107,7 +107,7 @@ class Feed:
         return batches, validation_batches
 
     def _crops(self, batches: Batches, first: int) -> Iterator[list[Crop]]:
-        parts = (crops_of(sample, self.team.device) for sample, _, _ in batches.samples(first))
+        parts = (crops_of(sample, self.context.device) for sample, _, _ in batches.samples(first))
         return filter(None, parts)
 
     def _batches(
@@ -115,8 +115,8 @@ class Feed:
     ) -> tuple[Batches, Batches]:
         cores = (os.process_cpu_count() or 1) // int(os.environ.get("LOCAL_WORLD_SIZE", 1))
         workers = min(cores - 1, MAX_WORKERS) if self.on_gpu and cores else 0
-        seed = (TRAINING, self.settings.seed, self.team.rank)
-        first = Batches(training, size, pairs, seed, self.team.device, workers, self.skipped)
+        seed = (TRAINING, self.settings.seed, self.context.rank)
+        first = Batches(training, size, pairs, seed, self.context.device, workers, self.skipped)
         return first, replace(first, source=validating, seed=(VALIDATING,), workers=0)
 
     def _source(self, model: Networks, split: Split) -> Source:
@@ -124,7 +124,7 @@ class Feed:
         if settings.data is None:
             self.notes[:] = ["generated homes"]
             return generated
-        judge = DoorJudge(settings.door_weights, self.team.device) if model.pairs else None
+        judge = DoorLabeller(settings.door_weights, self.context.device) if model.pairs else None
         simple = recipe.simple if settings.simple is None else settings.simple
         layout = settings.layout or recipe.layout
         dataset = open_dataset(settings.data, split, layout, simple, judge)
@@ -133,7 +133,7 @@ class Feed:
             raise wrong_folder(settings.data, ZIND_FORM)
 
         # Each process starts at another home, and finds the others' labels in the cache.
-        first = len(dataset.homes) * self.team.rank // self.team.size
+        first = len(dataset.homes) * self.context.rank // self.context.size
         homes = dataset.homes[first:] + dataset.homes[:first]
         sizes = {
             home: sum(len(tour.shots) for tour in dataset.read(home))

@@ -14,7 +14,7 @@ from torch.utils.tensorboard import SummaryWriter
 from floorplan.core.geometry import Pixels
 from floorplan.models.devices import mixed_precision
 from floorplan.models.networks.losses import Losses
-from floorplan.training.distributed import Team
+from floorplan.training.distributed import DistributedContext
 from floorplan.training.state import Record, State
 
 VALIDATIONS = 8  # in a run, after the one at its start
@@ -44,7 +44,7 @@ class Validation:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingTask:
     """What one network is taught. The functions take the model first."""
 
     batches: Callable[[int], Iterator[Any]]  # from a given step on
@@ -60,26 +60,28 @@ class Status:
     validation: Validation | None
 
 
-def train(state: State, lesson: Lesson, budget: Budget, team: Team, out: Path) -> Iterator[Status]:
+def train(
+    state: State, task: TrainingTask, budget: Budget, context: DistributedContext, out: Path
+) -> Iterator[Status]:
     """Yields before the first step and after each one."""
-    record, objective = state.record, team.sharing(_Objective(state.model, lesson.losses))
-    torch.manual_seed(hash((record.settings["seed"], record.step, team.rank)))
-    batches = lesson.batches(record.step)
-    with _Clerk(state, lesson, out, team) as clerk:
-        progress = team.leaders(budget.spent(record))
-        yield clerk.status(progress)
+    record, objective = state.record, context.data_parallel(_Objective(state.model, task.losses))
+    torch.manual_seed(hash((record.settings["seed"], record.step, context.rank)))
+    batches = task.batches(record.step)
+    with _Logger(state, task, out, context) as logger:
+        progress = context.broadcast(budget.spent(record))
+        yield logger.status(progress)
         began = time.monotonic() - record.seconds  # the first validation also made its data
         while progress < 1:
             _set_training(state.model)
             batch = next(batches)
-            with mixed_precision(team.device):
+            with mixed_precision(context.device):
                 losses = objective(batch)
             torch.stack(list(losses.values())).sum().backward()
             state.step(progress)
-            clerk.note(losses)
+            logger.note(losses)
             record.seconds = time.monotonic() - began
-            progress = team.leaders(budget.spent(record))
-            yield clerk.status(progress)
+            progress = context.broadcast(budget.spent(record))
+            yield logger.status(progress)
 
 
 class _Objective(nn.Module):
@@ -99,18 +101,20 @@ def _set_training(model: nn.Module) -> None:
         part.train(any(weight.requires_grad for weight in part.parameters()))
 
 
-class _Clerk:
-    """Validates, logs and saves when it is time. On all but the leader it does nothing."""
+class _Logger:
+    """Validates, logs and saves when it is time. On all but rank 0 it does nothing."""
 
-    def __init__(self, state: State, lesson: Lesson, out: Path, team: Team) -> None:
-        self.state, self.lesson, self.out = state, lesson, out
+    def __init__(
+        self, state: State, task: TrainingTask, out: Path, context: DistributedContext
+    ) -> None:
+        self.state, self.task, self.out = state, task, out
         step = state.record.step
-        self.board = SummaryWriter(out / "logs", purge_step=step + 1) if team.leads else None
+        self.board = SummaryWriter(out / "logs", purge_step=step + 1) if context.is_main else None
         self.recent: list[Losses] = []
         self.loss, self.stage = math.nan, -1
         self.validated = self.save_due = time.monotonic()
 
-    def __enter__(self) -> _Clerk:
+    def __enter__(self) -> _Logger:
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -144,7 +148,7 @@ class _Clerk:
 
     @torch.no_grad()
     def _validate(self, board: SummaryWriter) -> Validation:
-        validation, step = self.lesson.validate(self.state.kept.eval()), self.state.record.step
+        validation, step = self.task.validate(self.state.kept.eval()), self.state.record.step
         for name, value in {"loss": validation.loss, **validation.figures}.items():
             board.add_scalar(f"validation/{name}", value, step)
         for name, picture in validation.pictures.items():

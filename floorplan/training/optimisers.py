@@ -22,7 +22,7 @@ PAPER_RATE = 1e-4
 
 
 @dataclass(frozen=True)
-class Stepping:
+class Optimisation:
     optimisers: list[Optimizer]  # each group holds its `peak` rate and its `warm_up` steps
     cools: bool
     averages: bool  # whether a running average of the weights is what is kept
@@ -36,7 +36,7 @@ class Stepping:
             optimiser.step()
 
 
-def our_stepping(model: nn.Module, pace: float) -> Stepping:
+def our_optimisation(model: nn.Module, pace: float) -> Optimisation:
     """Muon for the networks' matrices, AdamW for the rest. `pace` scales every rate."""
 
     def group(weights: list[nn.Parameter], rate: float, warm_up: int = WARM_UP) -> dict[str, Any]:
@@ -60,14 +60,14 @@ def our_stepping(model: nn.Module, pace: float) -> Stepping:
     if matrices:
         muon = BatchedMuon([group(matrices, MATRIX_RATE)], momentum=0.92, weight_decay=0.02)
         optimisers.append(muon)
-    return Stepping(optimisers, cools=True, averages=True, max_norm=5.0)
+    return Optimisation(optimisers, cools=True, averages=True, max_norm=5.0)
 
 
-def paper_stepping(model: nn.Module, pace: float) -> Stepping:
+def paper_optimisation(model: nn.Module, pace: float) -> Optimisation:
     """LGT-Net's: Adam at one constant rate."""
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     adam = Adam([{"params": weights, "peak": pace * PAPER_RATE, "warm_up": 1}], fused=True)
-    return Stepping([adam], cools=False, averages=False, max_norm=float("inf"))
+    return Optimisation([adam], cools=False, averages=False, max_norm=float("inf"))
 
 
 def _merged(groups: list[dict[str, Any]]) -> list[dict[str, Any]]:

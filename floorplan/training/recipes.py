@@ -6,7 +6,7 @@ from floorplan.core.observations import POSITIVE_OVERLAP
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.choices import Layout
 from floorplan.models.networks.config import RESNET, NetworkConfig
-from floorplan.models.networks.pairs import MIN_OVERLAP
+from floorplan.models.networks.pairs import MIN_COVISIBLE_SHARE
 from floorplan.training.settings import Preset, Task
 
 TURNS_ALONE = Augmentation()
@@ -17,7 +17,7 @@ class Recipe:
     config: NetworkConfig
     batch: tuple[int, int]  # panoramas or crops in a step: on a CPU, and on a GPU
     pairs_per_shot: tuple[float, float] = (2, 6.5)
-    least_overlap: float = MIN_OVERLAP
+    least_overlap: float = MIN_COVISIBLE_SHARE
     # For each overlapping pair. It sets the network's odds, on which the solver's thresholds rest.
     negatives: float = 0.7
     augmentation: Augmentation = TURNS_ALONE

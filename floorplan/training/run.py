@@ -12,15 +12,15 @@ from floorplan.datasets.identity import dataset_digest
 from floorplan.models.files import BEST, LAST, weight_files
 from floorplan.models.storage import load_doors, load_networks, save_parts
 from floorplan.training.compiling import compile_layers
-from floorplan.training.data import Feed
-from floorplan.training.distributed import Team
+from floorplan.training.data import TrainingData
+from floorplan.training.distributed import DistributedContext
 from floorplan.training.loop import Budget, Status, train
-from floorplan.training.optimisers import our_stepping, paper_stepping
+from floorplan.training.optimisers import our_optimisation, paper_optimisation
 from floorplan.training.recipes import RECIPES
 from floorplan.training.settings import Preset, Settings, Task
 from floorplan.training.start import starting_model, starts_afresh
 from floorplan.training.state import Record, State, earlier_record
-from floorplan.training.tasks import lesson_for
+from floorplan.training.tasks import task_for
 
 SMALL_WEIGHTS = "weights"  # the folder of the best checkpoint in 8 bits, as the shipped ones are
 TUNING_PACE = 0.6  # trained weights want smaller steps than new ones
@@ -29,31 +29,35 @@ TUNING_PACE = 0.6  # trained weights want smaller steps than new ones
 class Run:
     """Goes on from the last checkpoint in `out`, if there is one."""
 
-    def __init__(self, settings: Settings, team: Team, out: Path, track: Track) -> None:
-        self.settings, self.team, self.out = settings, team, out
+    def __init__(
+        self, settings: Settings, context: DistributedContext, out: Path, track: Track
+    ) -> None:
+        self.settings, self.context, self.out = settings, context, out
         recipe = RECIPES[settings.preset, settings.task]
-        self.feed = Feed(settings, recipe, team, track)
+        self.data = TrainingData(settings, recipe, context, track)
         inputs = _input_digests(settings)
         earlier = earlier_record(out, settings.as_json(), inputs)
         torch.manual_seed(settings.seed)
         checkpoint = out / LAST if earlier else None
-        model = starting_model(settings, recipe.config, checkpoint, not self.feed.on_gpu)
-        self.lesson = lesson_for(model.to(team.device), self.feed)
+        model = starting_model(settings, recipe.config, checkpoint, not self.data.on_gpu)
+        self.task = task_for(model.to(context.device), self.data)
 
-        share = min(1, self.feed.batch * team.size / recipe.batch[1])  # rates are for a GPU's batch
+        share = min(
+            1, self.data.batch * context.size / recipe.batch[1]
+        )  # rates are for a GPU's batch
         if settings.preset is Preset.PAPER:
-            stepping = paper_stepping(model, settings.rate * share)
+            optimisation = paper_optimisation(model, settings.rate * share)
         else:
             pace = math.sqrt(share) if starts_afresh(settings) else TUNING_PACE * share
-            stepping = our_stepping(model, settings.rate * pace)
-        self.state = State(model, stepping, earlier or Record(settings.as_json(), inputs))
+            optimisation = our_optimisation(model, settings.rate * pace)
+        self.state = State(model, optimisation, earlier or Record(settings.as_json(), inputs))
         if earlier:
             self.state.restore(out)
-        if team.device.type == "cuda" and settings.task is not Task.DOORS:
+        if context.device.type == "cuda" and settings.task is not Task.DOORS:
             compile_layers(model)
 
     def train(self, budget: Budget) -> Iterator[Status]:
-        return train(self.state, self.lesson, budget, self.team, self.out)
+        return train(self.state, self.task, budget, self.context, self.out)
 
     def finish(self) -> list[Path]:
         """The files of the run."""

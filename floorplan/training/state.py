@@ -16,7 +16,7 @@ from floorplan.models.files import BEST, LAST
 from floorplan.models.networks.doors import DoorClassifier
 from floorplan.models.networks.model import Networks
 from floorplan.models.storage import TRAINING, Stored, read_file, serialised
-from floorplan.training.optimisers import Stepping
+from floorplan.training.optimisers import Optimisation
 
 AVERAGED_STEPS = 100  # at most, and an eighth of a shorter run
 
@@ -56,10 +56,10 @@ def earlier_record(folder: Path, settings: dict[str, Any], inputs: dict[str, str
 
 class State:
     def __init__(
-        self, model: Networks | DoorClassifier, stepping: Stepping, record: Record
+        self, model: Networks | DoorClassifier, optimisation: Optimisation, record: Record
     ) -> None:
-        self.model, self.stepping, self.record = model, stepping, record
-        self.kept = copy.deepcopy(model) if stepping.averages else model  # validated and saved
+        self.model, self.optimisation, self.record = model, optimisation, record
+        self.kept = copy.deepcopy(model) if optimisation.averages else model  # validated and saved
         self.trained = {n: w for n, w in model.named_parameters() if w.requires_grad}
 
     @torch.no_grad()
@@ -69,12 +69,12 @@ class State:
         To skip such a step would take a look at the norm, and so a wait for the GPU at every step.
         """
         weights: list[Tensor] = list(self.trained.values())
-        nn.utils.clip_grad_norm_(weights, self.stepping.max_norm)
+        nn.utils.clip_grad_norm_(weights, self.optimisation.max_norm)
         for weight in weights:
             if weight.grad is not None:
                 weight.grad.nan_to_num_(0, 0, 0)
-        self.stepping.step(self.record.step, progress)
-        if self.stepping.averages:
+        self.optimisation.step(self.record.step, progress)
+        if self.optimisation.averages:
             kept: list[Tensor] = [w for w in self.kept.parameters() if w.requires_grad]
             torch._foreach_lerp_(kept, weights, max(1 / AVERAGED_STEPS, 8 / (self.record.step + 8)))
         self.model.zero_grad()
@@ -87,9 +87,9 @@ class State:
 
     def save_last(self, folder: Path) -> None:
         tensors: dict[str, Tensor] = {}
-        if self.stepping.averages:
+        if self.optimisation.averages:
             tensors |= {f"{TRAINING}weights.{name}": w for name, w in self.trained.items()}
-        for number, optimiser in enumerate(self.stepping.optimisers):
+        for number, optimiser in enumerate(self.optimisation.optimisers):
             for index, moments in optimiser.state_dict()["state"].items():
                 tensors |= {f"{TRAINING}{number}.{index}.{k}": v for k, v in moments.items()}
         self._save(folder, LAST, tensors)
@@ -101,12 +101,12 @@ class State:
             if name.startswith(TRAINING):
                 _, part, rest = name.split(".", 2)
                 parts[part][rest] = tensor
-        if self.stepping.averages and parts["weights"].keys() != self.trained.keys():
+        if self.optimisation.averages and parts["weights"].keys() != self.trained.keys():
             raise FloorplanError(  # the default differs between a CPU and a GPU
                 f"The run in {folder} trained its encoder otherwise: resume on its kind of device."
             )
         self.model.load_state_dict(parts["weights"], strict=False)
-        for number, optimiser in enumerate(self.stepping.optimisers):
+        for number, optimiser in enumerate(self.optimisation.optimisers):
             moments: dict[int, dict[str, Tensor]] = defaultdict(dict)
             for name, tensor in parts[str(number)].items():
                 index, key = name.split(".")

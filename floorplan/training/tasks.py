@@ -15,24 +15,24 @@ from floorplan.models.networks.model import Networks
 from floorplan.models.networks.outputs import LayoutOutput, PairEstimate
 from floorplan.models.networks.targets import Batch, DoorBatch
 from floorplan.training import pictures
-from floorplan.training.data import Feed
-from floorplan.training.loop import Lesson, Validation, mean_losses
+from floorplan.training.data import TrainingData
+from floorplan.training.loop import TrainingTask, Validation, mean_losses
 
 
-def lesson_for(model: Networks | DoorClassifier, feed: Feed) -> Lesson:
+def task_for(model: Networks | DoorClassifier, data: TrainingData) -> TrainingTask:
     if isinstance(model, DoorClassifier):
-        return _lesson(*feed.for_doors(), _door_losses, _validate_doors)
-    return _lesson(*feed.for_networks(model), lambda *x: _run(*x)[0], _validate_networks)
+        return _task(*data.for_doors(), _door_losses, _validate_doors)
+    return _task(*data.for_networks(model), lambda *x: _run(*x)[0], _validate_networks)
 
 
-def _lesson(
+def _task(
     batches: Callable[[int], Any],
     validation: Callable[[], Any],
     losses: Callable[[Any, Any], Losses],
     validate: Callable[[Any, Any], Validation],
-) -> Lesson:
+) -> TrainingTask:
     fixed = cache(validation)  # made once, and only by the process that validates
-    return Lesson(batches, losses, lambda model: validate(model, fixed()))
+    return TrainingTask(batches, losses, lambda model: validate(model, fixed()))
 
 
 def _run(model: Networks, batch: Batch) -> tuple[Losses, LayoutOutput | None, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from floorplan.models.inference.graphs import Pairing, Seeing
+from floorplan.models.inference.graphs import PairGraph, PanoramaGraph
 from floorplan.models.inference.runtime import OUTPUT, openvino
 from floorplan.models.storage import load_networks
 
@@ -17,10 +17,12 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {}
-    models["see"], found = _converted(Seeing(networks), torch.zeros(shape, dtype=torch.uint8))
+    models["see"], found = _converted(
+        PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8)
+    )
     if networks.pairs:
         tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
-        models["pair"], _ = _converted(Pairing(networks), tokens)
+        models["pair"], _ = _converted(PairGraph(networks), tokens)
     return networks.config.backbone, models
 
 

@@ -8,7 +8,7 @@ from floorplan.models.networks.model import Networks
 from floorplan.models.networks.outputs import FullLayoutOutput
 
 
-class Seeing(nn.Module):
+class PanoramaGraph(nn.Module):
     def __init__(self, networks: Networks) -> None:
         super().__init__()
         self.networks = networks
@@ -27,16 +27,16 @@ class Seeing(nn.Module):
                 "spread": layout.spread,
                 "roles": layout.roles.softmax(-1),
                 "kinds": layout.kinds.softmax(-1),
-                "looks": layout.looks,
+                "descriptor": layout.descriptor,
                 "uses": layout.uses,
                 "camera_height": layout.camera_height.exp(),
-                "footings": layout.footings.softmax(-1),
+                "scene_classes": layout.scene_classes.softmax(-1),
                 "stairs": layout.stairs.sigmoid(),
             }
         return _present(found)
 
 
-class Pairing(nn.Module):
+class PairGraph(nn.Module):
     def __init__(self, networks: Networks) -> None:
         super().__init__()
         self.pairs = networks.get_submodule("pairs")

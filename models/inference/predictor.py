@@ -29,7 +29,7 @@ class Encoded:
 
     found: RoomLayout | None
     described: Floats | None  # [columns, width]
-    looks: Floats | None  # [sectors, width], by which likely pairs are picked
+    descriptor: Floats | None  # [sectors, width], by which likely pairs are picked
 
     @property
     def layout(self) -> RoomLayout:
@@ -80,11 +80,14 @@ class Predictor:
         projection = SQUEEZED if self.engine.backbone == DINOV2 else EQUIRECTANGULAR
         found = self.engine.see(np.stack([projection.resample(each) for each in panoramas]))
         tokens = found.pop("tokens", None)
-        looks = found.pop("looks", tokens)
+        descriptor = found.pop("descriptor", tokens)
         return [
             Encoded(
                 _room_layout({name: array[k].astype(float) for name, array in found.items()}),
-                *(None if each is None else each[k].astype(np.float16) for each in (tokens, looks)),
+                *(
+                    None if each is None else each[k].astype(np.float16)
+                    for each in (tokens, descriptor)
+                ),
             )
             for k in range(len(panoramas))
         ]
@@ -118,7 +121,7 @@ def _side(found: Arrays, row: int, owner: Encoded) -> Correspondence:
         covisibility=own["covisibility"],
         match=own["match"],
         certainty=own["certainty"],
-        floor_line=_plain_boundary(own["depth"]) if "depth" in own else owner.layout.sight,
+        floor_line=_plain_boundary(own["depth"]) if "depth" in own else owner.layout.farthest,
         bearing=float(own["bearing"]),
         distance=float(own["distance"]),
     )
@@ -139,7 +142,7 @@ def _room_layout(found: Arrays) -> RoomLayout | None:
         kinds=found["kinds"],
         uses=found.get("uses"),
         camera_height=found["camera_height"].item(),
-        footings=found["footings"],
+        scene_classes=found["scene_classes"],
         stairs=FloorMarks(RING_RANGES, found["stairs"]),
     )
 

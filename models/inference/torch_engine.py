@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.models.devices import choose_device, mixed_precision
 from floorplan.models.inference.engines import Arrays
-from floorplan.models.inference.graphs import Pairing, Seeing
+from floorplan.models.inference.graphs import PairGraph, PanoramaGraph
 from floorplan.models.networks.model import Networks
 from floorplan.models.storage import load_networks
 
@@ -24,13 +24,13 @@ class TorchEngine:
         self.turn = Lock()  # other threads decode pictures meanwhile
 
     def see(self, pixels: Pixels) -> Arrays:
-        return self._run(Seeing(self.networks), torch.from_numpy(pixels).to(self.device))
+        return self._run(PanoramaGraph(self.networks), torch.from_numpy(pixels).to(self.device))
 
     def hold(self, tokens: Floats) -> Tensor:
         return torch.from_numpy(tokens).to(self.device)
 
     def pair(self, held: Tensor, cameras: list[int]) -> Arrays:
-        return self._run(Pairing(self.networks), held[cameras].float())
+        return self._run(PairGraph(self.networks), held[cameras].float())
 
     def warm_up(self) -> None:
         """On full batches, so that a GPU without the kernels or the memory fails now."""

@@ -82,7 +82,7 @@ class LayoutNetwork(nn.Module):
             bands = encoded.unflatten(1, (BANDS, -1)).mean(2)
             walls = bands[:, 1:-1, :, -encoder.WIDTH :].mean(1)
             by_column = bands.transpose(1, 2).flatten(2)
-            footings = self._footings(bands.mean(2))
+            scene_classes = self._scene_classes(bands.mean(2))
             uses = self.uses_head(USES_GAIN * by_column) if self.uses_head else None
             stairs = self.stairs_head(encoded[:, -len(RING_RANGES) :])[..., 0]
         return FullLayoutOutput(
@@ -94,9 +94,9 @@ class LayoutNetwork(nn.Module):
             camera_height=USUAL_LOG_HEIGHT + 0.1 * room[:, 0],
             kinds=room[:, 2:],  # output 1 is spare
             uses=uses,
-            footings=footings,
+            scene_classes=scene_classes,
             stairs=stairs,
-            looks=walls.unflatten(1, (SECTORS, -1)).mean(2),
+            descriptor=walls.unflatten(1, (SECTORS, -1)).mean(2),
             columns=x,
         )
 
@@ -129,12 +129,12 @@ class LayoutNetwork(nn.Module):
             "headroom": 2 * mean((output.headroom - truth.headroom.log()).abs(), truth.level),
             "camera height": 2 * mean(height_error, truth.metric & truth.has_depth[:, 0]),
             "kind": 0.1 * class_loss(output.kinds, truth.kind),
-            "footing": 0.3 * class_loss(output.footings, truth.footing),
+            "footing": 0.3 * class_loss(output.scene_classes, truth.footing),
             "stairs": mean(stairs * (1 + (STAIRS_WEIGHT - 1) * is_flight), truth.stairs != UNKNOWN),
         } | ({} if output.uses is None else {"uses": 0.3 * _uses_loss(output.uses, truth.uses)})
 
-    def _footings(self, bands: Tensor) -> Tensor:
-        """[n, len(Footing)], log-probabilities. Outdoors comes first: a porch has steps too."""
+    def _scene_classes(self, bands: Tensor) -> Tensor:
+        """[n, len(SceneClass)], log-probabilities. Outdoors comes first: a porch has steps too."""
         outdoors = self.outdoors_head(bands[:, :OVERHEAD_BANDS].flatten(1))
         on_stairs = self.on_stairs_head(bands.flatten(1))
         indoors = F.logsigmoid(-outdoors) + F.logsigmoid(torch.cat([-on_stairs, on_stairs], 1))

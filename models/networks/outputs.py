@@ -21,9 +21,9 @@ class FullLayoutOutput(LayoutOutput):
     camera_height: Tensor  # [n], log of metres
     kinds: Tensor  # [n, len(ROOM_KINDS)], logits
     uses: Tensor | None  # [n, patches across, len(ROOM_KINDS)], logits: where each column ends
-    footings: Tensor  # [n, len(Footing)], logits
+    scene_classes: Tensor  # [n, len(SceneClass)], logits
     stairs: Tensor  # [n, rings, patches across], log-odds for the patches below the horizon
-    looks: Tensor  # [n, sectors, width], the encoder's last features, on the walls
+    descriptor: Tensor  # [n, sectors, width], the encoder's last features, on the walls
     columns: Tensor  # [n, columns, width], the last transformer's state
 
 

@@ -24,7 +24,7 @@ from floorplan.models.networks.outputs import FullLayoutOutput, PairEstimate
 from floorplan.models.networks.targets import LayoutTargets, PairTargets
 
 COLUMNS, WIDTH = 128, 192
-MIN_OVERLAP = 1 / 64  # a pair overlaps from two columns on: the slimmest views join rooms
+MIN_COVISIBLE_SHARE = 1 / 64  # a pair overlaps from two columns on: the slimmest views join rooms
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class PairNetwork(nn.Module):
 
     @staticmethod
     def losses(output: PairOutput, truth: PairTargets, layouts: LayoutTargets) -> Losses:
-        overlaps = (truth.overlap >= MIN_OVERLAP).float()
+        overlaps = (truth.overlap >= MIN_COVISIBLE_SHARE).float()
         joined = overlaps * truth.weight
         # A column of a small overlap weighs more.
         columns = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()

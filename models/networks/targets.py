@@ -21,7 +21,7 @@ class LayoutTargets(NamedTuple):
     metric: Tensor  # [n], whether that height is measured
     kind: Tensor  # [n], an index into ROOM_KINDS or UNKNOWN
     uses: Tensor  # [n, patches across]: likewise, of the room in which each far column ends
-    footing: Tensor  # [n], a `Footing` or UNKNOWN
+    footing: Tensor  # [n], a `SceneClass` or UNKNOWN
     stairs: Tensor  # [n, rings, patches across]: 1 where the floor holds a flight, 0, or UNKNOWN
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from floorplan.assembly.least_squares import Term, minimised
+from floorplan.assembly.least_squares import ResidualBlock, solve_least_squares
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
-from floorplan.assembly.poses.photometric import likeness
+from floorplan.assembly.poses.photometric import photometric_consistency
 from floorplan.assembly.poses.scale import estimate_scale
 from floorplan.assembly.views import View
-from floorplan.assembly.walls.bundle_adjustment import adjusted
+from floorplan.assembly.walls.bundle_adjustment import bundle_adjusted
 from floorplan.core.geometry import Pose
 from floorplan.frontend.door_heights import door_tops
 from floorplan.photos.preparing import thumbnail
@@ -32,8 +32,8 @@ def photograph(camera, colour):
 
 def test_least_squares_ignores_an_outlier():
     readings = np.array([[1.0], [1.1], [0.9], [30.0]])
-    term = Term(np.zeros((4, 1), int), lambda x: (x - readings) / 0.1, half_weight=4)
-    assert minimised(np.zeros(1), [term], 10) == pytest.approx([1], abs=0.01)
+    term = ResidualBlock(np.zeros((4, 1), int), lambda x: (x - readings) / 0.1, loss_scale=4)
+    assert solve_least_squares(np.zeros(1), [term], 10) == pytest.approx([1], abs=0.01)
 
 
 def test_shared_walls_bring_cameras_back_and_a_slanted_wall_stays():
@@ -41,7 +41,7 @@ def test_shared_walls_bring_cameras_back_and_a_slanted_wall_stays():
     views = {
         k: View(LAYOUTS[k], Pose(*(p.vector + noise[k])), HEIGHT) for k, p in enumerate(CAMERAS)
     }
-    poses = [view.floor_from_camera for view in adjusted(views, [], HEIGHT).values()]
+    poses = [view.floor_from_camera for view in bundle_adjusted(views, [], HEIGHT).values()]
     for pose, true in zip(poses, CAMERAS, strict=True):
         assert_close(poses[0].inverse() @ pose, CAMERAS[0].inverse() @ true, 0.006, 0.08)
     assert homes.fused(poses, LAYOUTS).rooms[0].outline.area == pytest.approx(
@@ -88,6 +88,6 @@ def test_rooms_of_one_shape_and_other_looks_are_told_apart():
         return replace(LAYOUTS[k], thumbnail=thumbnail(picture))
 
     a_from_b = (CAMERAS[1].inverse() @ CAMERAS[2]).scaled(1 / HEIGHT)
-    assert likeness(seen(1, 3), seen(2, 3), a_from_b) > 0.9
-    assert likeness(seen(1, 3), seen(2, 5), a_from_b) < 0.3
-    assert likeness(seen(1, 3), seen(2, 3), Pose(40, 0)) is None
+    assert photometric_consistency(seen(1, 3), seen(2, 3), a_from_b) > 0.9
+    assert photometric_consistency(seen(1, 3), seen(2, 5), a_from_b) < 0.3
+    assert photometric_consistency(seen(1, 3), seen(2, 3), Pose(40, 0)) is None

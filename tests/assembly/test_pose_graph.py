@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 from shapely import box
 
-from floorplan.assembly.alignment.layouts import join_slim
+from floorplan.assembly.alignment.layouts import align_layouts
 from floorplan.assembly.poses.free_space import FreeSpace
-from floorplan.assembly.poses.merging import join_sure
-from floorplan.assembly.poses.optimisation import refined
-from floorplan.assembly.poses.pose_graph import Evidence
+from floorplan.assembly.poses.merging import merge_components
+from floorplan.assembly.poses.optimisation import optimised_poses
+from floorplan.assembly.poses.pose_graph import PoseGraph
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
@@ -26,7 +26,7 @@ def pair(a, b, a_from_b=None, score=5.0):
 
 def join(layouts, pairs, overlap=None):
     overlap = np.zeros((len(layouts), len(layouts))) if overlap is None else overlap
-    return [group.poses for group in join_sure(Evidence(layouts, pairs, overlap))]
+    return [group.poses for group in merge_components(PoseGraph(layouts, pairs, overlap))]
 
 
 def assert_true_poses(group):
@@ -37,7 +37,7 @@ def assert_true_poses(group):
 
 def test_places_a_home_square_to_its_frame():
     tour = observed(LAYOUTS, all_matches())
-    [group] = (g.poses for g in join_sure(Evidence.of(LAYOUTS, tour.matches, tour.overlap)))
+    [group] = (g.poses for g in merge_components(PoseGraph.of(LAYOUTS, tour.matches, tour.overlap)))
     assert_true_poses(group)
     assert abs(math.remainder(group[0].heading - CAMERAS[0].heading, math.pi)) < 0.005
 
@@ -79,8 +79,8 @@ def test_an_early_mistake_is_undone_when_later_cameras_contradict_it():
 
 
 def test_a_contradicted_pair_does_not_come_back_as_a_slim_join():
-    evidence = Evidence([LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)))
-    groups, options = join_slim(join_sure(evidence), evidence, HEIGHT)
+    graph = PoseGraph([LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)))
+    groups, options = align_layouts(merge_components(graph), graph, HEIGHT)
     assert (len(groups), options) == (2, [])
 
 
@@ -98,7 +98,7 @@ def test_cameras_on_floors_of_different_names_never_share_a_group():
 
 def test_confidence_falls_along_a_chain_of_weak_joins():
     pairs = [pair(0, 1, score=7), pair(0, 4, score=7), pair(1, 4, score=7), pair(1, 3, score=3.2)]
-    group, _ = join_sure(Evidence(LAYOUTS, pairs, np.zeros((5, 5))))
+    group, _ = merge_components(PoseGraph(LAYOUTS, pairs, np.zeros((5, 5))))
     assert 0.9 < group.confidence[3] < 0.99 < group.confidence[0]
 
 
@@ -122,4 +122,4 @@ def test_refining_closes_a_loop():
     poses = np.array([pose.vector for pose in POSES]) + noise
     loop = [pair(camera, (camera + 1) % 5) for camera in range(5)]
     axes = -np.array([pose.heading for pose in POSES])
-    assert_true_poses([Pose(*vector) for vector in refined([*range(5)], loop, poses, axes)])
+    assert_true_poses([Pose(*vector) for vector in optimised_poses([*range(5)], loop, poses, axes)])

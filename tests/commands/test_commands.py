@@ -17,7 +17,7 @@ from shapely import LineString, Polygon
 
 from floorplan import FloorPlan
 from floorplan.core.geometry import Pose
-from floorplan.core.observations import Footing
+from floorplan.core.observations import SceneClass
 from floorplan.datasets import EXAMPLE
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
@@ -129,7 +129,7 @@ def test_folders_named_as_floors_are_never_joined(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("footing", "reason"), [(Footing.OUTDOORS, "outdoors"), (Footing.STAIRS, "on stairs")]
+    ("footing", "reason"), [(SceneClass.OUTDOORS, "outdoors"), (SceneClass.STAIRS, "on stairs")]
 )
 def test_a_shot_off_the_floor_invents_no_room(tmp_path, footing, reason):
     shoots = (training_shoot(seed, 1) for seed in count())

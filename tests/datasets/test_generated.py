@@ -17,7 +17,7 @@ import torch
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Pose, column_bearings, direction, length_of
-from floorplan.core.observations import ROOM_KINDS, Footing, Role
+from floorplan.core.observations import ROOM_KINDS, Role, SceneClass
 from floorplan.datasets.generated import cpu, shoots
 from floorplan.datasets.generated.home import build_home, draw_plans
 from floorplan.datasets.generated.labels import corners_of, label, seen_from
@@ -25,7 +25,7 @@ from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.plan import Gap, Kind
 from floorplan.datasets.generated.portable import portable
 from floorplan.datasets.generated.rendering import render
-from floorplan.datasets.generated.rng import Dice
+from floorplan.datasets.generated.rng import Rng
 from floorplan.datasets.generated.scene import (
     Box,
     Camera,
@@ -42,7 +42,7 @@ from floorplan.datasets.generated.scene import (
 from floorplan.datasets.generated.shading import Film
 from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.datasets.generated.style import Style
-from floorplan.datasets.generated.tripods import Scout, clearance, doorways, first_clear
+from floorplan.datasets.generated.tripods import CameraSampler, clearance, doorways, first_clear
 from floorplan.datasets.shots import FARTHEST, Outline
 from tests.support.commands import needs
 
@@ -57,9 +57,9 @@ def many():
 
 
 def home_of(seed, floors=1, **changes):
-    dice = Dice(seed)
-    style = replace(Style.random(dice), **changes)
-    return build_home(dice, style, draw_plans(dice, style, floors), False, False)
+    rng = Rng(seed)
+    style = replace(Style.random(rng), **changes)
+    return build_home(rng, style, draw_plans(rng, style, floors), False, False)
 
 
 def cameras_of(shoot):
@@ -114,17 +114,17 @@ def test_rooms_are_closed_and_cameras_stand_clear(many):
                     assert len(outline.sides) < 150
                 assert shot.sight.cast(BEARINGS)[0].min() > 0.25
                 assert set(shot.room.roles) <= set(Role)
-                assert shot.footing is Footing.STAIRS or shot.height < shot.ceiling
+                assert shot.footing is SceneClass.STAIRS or shot.height < shot.ceiling
 
 
 def test_sight_is_where_the_tracer_finds_walls():
     agreement, mirrored = [], []
     for seed in range(8):
         home = home_of(seed, floors=1 + seed % 2, is_furnished=False)
-        storey, dice = home.storeys[-1], Dice(seed)
+        storey, rng = home.storeys[-1], Rng(seed)
         room = next(room for room in storey.rooms.values() if room.kind in ("living", "bedroom"))
-        tripod = first_clear(partial(Scout(dice, home).in_room, room, 1.5), 100)
-        camera = tripod.camera(dice)
+        tripod = first_clear(partial(CameraSampler(rng, home).in_room, room, 1.5), 100)
+        camera = tripod.camera(rng)
         shot = label("", "", tripod, camera, np.array(storey.blocks))
         depth, side = shot.room.cast(BEARINGS)
         sight = shot.sight.cast(BEARINGS)[0]
@@ -157,9 +157,9 @@ def test_culling_changes_no_depth():
 
 def test_a_room_stops_at_a_doorway_unless_the_camera_stands_in_it():
     home = home_of(1, is_furnished=False)
-    storey, scout, checked = home.storeys[0], Scout(Dice(0), home), 0
+    storey, sampler, checked = home.storeys[0], CameraSampler(Rng(0), home), 0
     for door in (door for door in doorways(storey) if door.hole.gap is Gap.OPEN_DOOR):
-        tripods = [scout.at_doorway(storey, door, 1.5, inward) for inward in (0.5, -0.02)]
+        tripods = [sampler.at_doorway(storey, door, 1.5, inward) for inward in (0.5, -0.02)]
         if not all(tripods):
             continue
         through = np.array([math.atan2(-door.inward[0], -door.inward[1])])
@@ -194,14 +194,14 @@ def test_listed_doors_lie_on_the_room_with_their_roles(many):
 
 def test_shoots_go_outdoors_on_stairs_upstairs_and_into_twins(many):
     shots = [shot for shoot in many for shot in shoot.shots]
-    off_floor = Counter(shot.kind for shot in shots if shot.footing is not Footing.FLOOR)
+    off_floor = Counter(shot.kind for shot in shots if shot.footing is not SceneClass.FLOOR)
     assert set(off_floor) == {None, "stairs"}
     assert 0.08 < off_floor.total() / len(shots) < 0.16
     assert {(shot.footing, bool(shot.room), bool(shot.ceiling)) for shot in shots} == {
-        (Footing.FLOOR, True, True),
-        (Footing.STAIRS, True, False),
-        (Footing.STAIRS, False, False),
-        (Footing.OUTDOORS, False, False),
+        (SceneClass.FLOOR, True, True),
+        (SceneClass.STAIRS, True, False),
+        (SceneClass.STAIRS, False, False),
+        (SceneClass.OUTDOORS, False, False),
     }
     assert {shot.kind for shot in shots if shot.room} <= set(ROOM_KINDS)
     assert any({"floor_01", "floor_02"} <= {s.frame[-8:] for s in shoot.shots} for shoot in many)
@@ -235,7 +235,7 @@ def test_homes_have_bays_slanted_walls_glass_mirrors_and_stairwells():
 
 
 def surface_below(home, tripod):
-    camera = records([tripod.camera(Dice(0))])[0]
+    camera = records([tripod.camera(Rng(0))])[0]
     return np.median(traced_depth(home.scene, camera, 1.55)) * math.tan(1.55)
 
 
@@ -243,10 +243,10 @@ def test_a_camera_on_stairs_stands_on_a_tread_and_is_measured_from_the_floor_it_
     found = set()
     for seed in range(10):
         home = home_of(seed, floors=2, is_furnished=False)
-        scout = Scout(Dice(seed), home)
-        for tripod in filter(None, (scout.on_stairs(1.5) for _ in range(6))):
+        sampler = CameraSampler(Rng(seed), home)
+        for tripod in filter(None, (sampler.on_stairs(1.5) for _ in range(6))):
             storey = tripod.room.storey
-            shot = label("", "", tripod, tripod.camera(scout.dice), np.array(storey.blocks))
+            shot = label("", "", tripod, tripod.camera(sampler.rng), np.array(storey.blocks))
             assert surface_below(home, tripod) == pytest.approx(1.5, abs=0.01)
             assert shot.height == pytest.approx(tripod.eye[2] - storey.level)
             found.add((tripod.room.cell.has_turn, storey.plan.is_upstairs))
@@ -256,11 +256,11 @@ def test_a_camera_on_stairs_stands_on_a_tread_and_is_measured_from_the_floor_it_
 def test_a_sunken_room_has_its_own_floor_under_the_common_ceiling():
     checked = 0
     for seed in range(12):
-        dice = Dice(seed)
-        style = replace(Style.random(dice), is_furnished=False)
-        home = build_home(dice, style, draw_plans(dice, style, 1), False, False, has_steps=True)
+        rng = Rng(seed)
+        style = replace(Style.random(rng), is_furnished=False)
+        home = build_home(rng, style, draw_plans(rng, style, 1), False, False, has_steps=True)
         for room in (room for room in home.storeys[0].rooms.values() if room.drop):
-            tripod = first_clear(partial(Scout(dice, home).in_room, room, 1.5), 100)
+            tripod = first_clear(partial(CameraSampler(rng, home).in_room, room, 1.5), 100)
             assert tripod.eye[2] == pytest.approx(1.5 - room.drop)
             assert surface_below(home, tripod) == pytest.approx(1.5, abs=0.005)
             assert room.ceiling == pytest.approx(style.ceiling + room.drop)

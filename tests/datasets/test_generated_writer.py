@@ -13,8 +13,8 @@ from shapely import LineString, Point, Polygon
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import column_bearings
-from floorplan.datasets.generated.capture import survey_home
-from floorplan.datasets.generated.rng import Dice
+from floorplan.datasets.generated.capture import capture_home
+from floorplan.datasets.generated.rng import Rng
 from floorplan.datasets.generated.writer import annotate, write_home
 from floorplan.datasets.shots import Outline
 
@@ -24,7 +24,7 @@ LAYOUTS = "layout_raw", "layout_complete", "layout_visible"
 
 @pytest.fixture(scope="module")
 def homes():
-    return [annotate(dice, survey_home(dice)) for dice in map(Dice, range(8))]
+    return [annotate(rng, capture_home(rng)) for rng in map(Rng, range(8))]
 
 
 def panoramas_of(room):

@@ -16,7 +16,7 @@ from floorplan.datasets import augment
 from floorplan.datasets.augment import Augmentation, rolled
 from floorplan.datasets.choices import Split
 from floorplan.datasets.covisibility import shared_columns
-from floorplan.datasets.doors.crops import DoorJudge, door_crop
+from floorplan.datasets.doors.crops import DoorLabeller, door_crop
 from floorplan.datasets.echo import mirrored
 from floorplan.datasets.folders import open_zind
 from floorplan.datasets.generated.shoots import training_shoot
@@ -33,7 +33,7 @@ LIVING, BEDROOM = Pose(4.6, 1.05, 2.0), Pose(7.6, 1.05, -2.7)  # in line with th
 
 
 def labelled(folder):
-    dataset = open_zind(folder, Split.TEST, judge=DoorJudge(None, torch.device("cpu")))
+    dataset = open_zind(folder, Split.TEST, judge=DoorLabeller(None, torch.device("cpu")))
     [tour] = dataset.walk(dataset.homes)
     return tour
 

@@ -11,7 +11,7 @@ from shapely.affinity import rotate, scale
 from floorplan.core.geometry import Pose, column_bearings, direction
 from floorplan.core.observations import Boundary, RoomLayout
 from floorplan.core.plan import Camera
-from floorplan.datasets.ground_truth import Survey
+from floorplan.datasets.ground_truth import GroundTruth
 from floorplan.datasets.shots import Shot
 from floorplan.evaluation.layout import Prism, compare, corner_error, layout_tables, score_layout
 from floorplan.evaluation.manhattan import manhattan
@@ -128,7 +128,7 @@ def survey(poses=homes.CAMERAS, rooms=homes.ROOMS, size=1.0, degrees=0.0):
         turn.apply(size * np.array([line.coords for line in lines]))
         for lines in ([homes.INNER_DOOR, homes.FRONT_DOOR], homes.WINDOWS)
     )
-    return Survey("", tuple(cameras), tuple(rooms), doors, windows)
+    return GroundTruth("", tuple(cameras), tuple(rooms), doors, windows)
 
 
 def test_a_plan_that_is_only_turned_and_too_large():

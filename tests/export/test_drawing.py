@@ -17,7 +17,7 @@ from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
 from floorplan.core.plan import Swing
 from floorplan.export.drawing.arrange import offsets
-from floorplan.export.drawing.floors import Look
+from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.drawing.labels import room_label
 from floorplan.export.drawing.marks import Text, text_width
 from floorplan.export.drawing.sheets import draw_sheets
@@ -106,7 +106,7 @@ def test_no_text_overlaps_another_or_leaves_its_room_or_its_sheet(reconstructed,
     [floor] = FloorPlan.load(reconstructed / "floorplan" / "plan.json").floors
     long = [replace(room, name="Grandmother's sewing and reading room") for room in floor.rooms]
     for rooms in floor.rooms, tuple(long):
-        [sheet] = draw_sheets(plan_of(replace(floor, rooms=rooms)), Look(units, cameras))
+        [sheet] = draw_sheets(plan_of(replace(floor, rooms=rooms)), DrawingOptions(units, cameras))
         marks = [
             (m, layer) for m, _, layer in sheet.stating("1:100").group.walk() if isinstance(m, Text)
         ]

@@ -13,12 +13,15 @@ def building(rng, rooms, each):
     """Cameras of one room overlap, as do two on either side of a door. Looks hint at both."""
     owners = np.arange(rooms).repeat(each)
     overlap = np.where(owners == owners[:, None], 7.0, -5.0)
-    looks = rng.normal(size=(rooms, 1, 64))[owners] + rng.normal(size=(len(owners), 16, 64))
+    descriptor = rng.normal(size=(rooms, 1, 64))[owners] + rng.normal(size=(len(owners), 16, 64))
     for room in range(1, rooms):
         a, b = room * each, rng.integers(room * each)
         overlap[a, b] = overlap[b, a] = 4
-        looks[a, :5], looks[b, :5] = looks[b, -5:], looks[a, -5:]  # seen through the door
-    return [SimpleNamespace(looks=own) for own in looks], overlap
+        descriptor[a, :5], descriptor[b, :5] = (
+            descriptor[b, -5:],
+            descriptor[a, -5:],
+        )  # seen through the door
+    return [SimpleNamespace(descriptor=own) for own in descriptor], overlap
 
 
 def matched(tour, overlap, floors=None, **options):

@@ -14,7 +14,7 @@ import trimesh
 from floorplan import Units
 from floorplan.core.geometry import column_bearings, direction
 from floorplan.core.plan import FloorPlan, Scale, Unplaced
-from floorplan.export.drawing.floors import Look
+from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.formats import PlanFiles
 from floorplan.export.plan_json import as_stored
 from tests.support.homes import BEDROOM, CEILING, HEIGHT, LIVING, assert_close, depths, fused, iou
@@ -45,7 +45,7 @@ def named(name):
 
 
 def files_of(plan, kind, units=Units.METRIC, cameras=False):
-    return getattr(PlanFiles(plan, Look(units, cameras)), kind)()
+    return getattr(PlanFiles(plan, DrawingOptions(units, cameras)), kind)()
 
 
 def svg_of(plan, *look):

@@ -20,7 +20,7 @@ MARK = "finished.json"
 
 
 @dataclass(frozen=True)
-class Tally:
+class Totals:
     floors: int
     rooms: int
     area: float  # the sum of room areas
@@ -28,7 +28,7 @@ class Tally:
     pictures: int
 
     @classmethod
-    def of(cls, plan: FloorPlan) -> Tally:
+    def of(cls, plan: FloorPlan) -> Totals:
         return cls(
             floors=sum(floor.joined for floor in plan.floors),
             rooms=sum(len(floor.rooms) for floor in plan.floors),
@@ -41,26 +41,26 @@ class Tally:
 @dataclass(frozen=True)
 class _Mark:
     key: str
-    tally: Tally
+    totals: Totals
     files: list[str]
 
 
 @contextmanager
-def finishing(out: Path, key: str, tally: Tally) -> Iterator[list[Path]]:
+def finishing(out: Path, key: str, totals: Totals) -> Iterator[list[Path]]:
     """Around the writing of results, which adds its files to the list."""
     with writing_to(out):
         (out / STORE / MARK).unlink(missing_ok=True)
     files: list[Path] = []
     yield files
-    mark = _Mark(key, tally, [file.name for file in files])
+    mark = _Mark(key, totals, [file.name for file in files])
     with locked(out):
         write_files(out / STORE, {MARK: json.dumps(msgspec.to_builtins(mark)).encode()})
 
 
-def finished(out: Path, key: str) -> Tally | None:
+def finished(out: Path, key: str) -> Totals | None:
     try:
         mark = msgspec.json.decode((out / STORE / MARK).read_bytes(), type=_Mark)
     except OSError, msgspec.DecodeError:
         return None
     is_whole = all((out / name).is_file() for name in mark.files)
-    return mark.tally if mark.key == key and is_whole else None
+    return mark.totals if mark.key == key and is_whole else None

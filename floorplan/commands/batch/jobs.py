@@ -78,8 +78,8 @@ def _is_results(folder: Path, out: Path | None) -> bool:
 
 
 def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
-    from floorplan.commands.batch.finished import Tally, finishing
-    from floorplan.export.drawing.floors import Look
+    from floorplan.commands.batch.finished import Totals, finishing
+    from floorplan.export.drawing.floors import DrawingOptions
     from floorplan.store.publishing import export_plan
 
     options = job.options
@@ -96,8 +96,8 @@ def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
         track=track,
         on_remove=removed.append,
     )
-    with finishing(job.out, key, Tally.of(plan)) as files:
-        look = Look(options.units, options.cameras)
+    with finishing(job.out, key, Totals.of(plan)) as files:
+        look = DrawingOptions(options.units, options.cameras)
         written = export_plan(plan, job.out, options.formats, look, options.unwanted)
         files += written.files
     return plan, replace(written, removed=removed + written.removed)

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal
 
-from floorplan.commands.batch.finished import Tally, finished
+from floorplan.commands.batch.finished import Totals, finished
 from floorplan.commands.batch.jobs import Job, job_key, run_job
 from floorplan.core.errors import error_line
 
@@ -13,7 +13,7 @@ from floorplan.core.errors import error_line
 class Outcome:
     job: Job
     status: Literal["done", "skipped", "failed"]
-    tally: Tally | None = None
+    totals: Totals | None = None
     seconds: float = 0.0
     remark: str = ""
 
@@ -21,9 +21,9 @@ class Outcome:
 def attempt(job: Job) -> Outcome:
     start = time.perf_counter()
     try:
-        tally = finished(job.out, job_key(job))
-        if tally and not any((job.out / name).exists() for name in job.options.unwanted):
-            return Outcome(job, "skipped", tally, remark="finished earlier")
+        totals = finished(job.out, job_key(job))
+        if totals and not any((job.out / name).exists() for name in job.options.unwanted):
+            return Outcome(job, "skipped", totals, remark="finished earlier")
         plan, written = run_job(job)
     except Exception as error:
         cause = error_line(error) or f"A fault in floorplan: {error!r}"
@@ -31,4 +31,4 @@ def attempt(job: Job) -> Outcome:
     remarks = [f"Kept your {own.name}: see {ours.name}." for own, ours in written.kept.items()]
     remarks += [f"Removed {file}." for file in written.removed]
     seconds = time.perf_counter() - start
-    return Outcome(job, "done", Tally.of(plan), seconds, " ".join([*remarks, *written.notes]))
+    return Outcome(job, "done", Totals.of(plan), seconds, " ".join([*remarks, *written.notes]))

@@ -39,10 +39,16 @@ def _table(outcomes: Sequence[Outcome]) -> Table:
     table.add_column("")
     for outcome in outcomes:
         figures = ["-"] * 5
-        if tally := outcome.tally:
-            area = outcome.job.options.units.area(tally.area)
-            placed = f"{tally.placed} of {tally.pictures}"
-            figures = [str(tally.floors), str(tally.rooms), area, placed, f"{outcome.seconds:.1f}"]
+        if totals := outcome.totals:
+            area = outcome.job.options.units.area(totals.area)
+            placed = f"{totals.placed} of {totals.pictures}"
+            figures = [
+                str(totals.floors),
+                str(totals.rooms),
+                area,
+                placed,
+                f"{outcome.seconds:.1f}",
+            ]
         cells = outcome.job.name, outcome.status, *figures, outcome.remark
         table.add_row(*(Text(shown(cell, Console())) for cell in cells))
     return table

@@ -22,7 +22,7 @@ TITLE_SIZE, NOTE_SIZE = 0.4, 0.2
 
 
 @dataclass(frozen=True)
-class Look:
+class DrawingOptions:
     units: Units = Units.METRIC
     cameras: bool = False  # whether their layer is shown
 
@@ -34,7 +34,7 @@ class DrawnFloor:
     keys: list[str]  # a line for each room that is marked by its number alone
 
 
-def draw_floor(floor: Floor, number: int, look: Look, first_room: int = 1) -> DrawnFloor:
+def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int = 1) -> DrawnFloor:
     """Rooms are numbered through the whole plan, as in the table of rooms."""
     name = f"floor-{number}"
 

@@ -10,7 +10,7 @@ from floorplan.core.plan import FloorPlan
 from floorplan.core.text import counted, printable
 from floorplan.export.drawing import symbols
 from floorplan.export.drawing.arrange import Bounds, around, offsets
-from floorplan.export.drawing.floors import DrawnFloor, Look, draw_floor
+from floorplan.export.drawing.floors import DrawingOptions, DrawnFloor, draw_floor
 from floorplan.export.drawing.marks import GREY, Group, Text, text_width
 
 APART = "Not joined"
@@ -37,7 +37,7 @@ class Sheet:
         return replace(self, group=replace(self.group, parts=[*self.group.parts, note]))
 
 
-def draw_sheets(plan: FloorPlan, look: Look) -> list[Sheet]:
+def draw_sheets(plan: FloorPlan, look: DrawingOptions) -> list[Sheet]:
     firsts = np.cumsum([1, *(len(floor.rooms) for floor in plan.floors)])
     drawn = [draw_floor(f, k + 1, look, int(firsts[k])) for k, f in enumerate(plan.floors)]
     contents = [(floor.name, [k]) for k, floor in enumerate(plan.floors) if floor.joined]
@@ -65,7 +65,7 @@ def together(sheets: Sequence[Sheet]) -> Sheet:
 
 
 def _sheet(
-    name: str, title: str, drawn: dict[int, DrawnFloor], notes: list[str], look: Look
+    name: str, title: str, drawn: dict[int, DrawnFloor], notes: list[str], look: DrawingOptions
 ) -> Sheet:
     boxes = [floor.bounds for floor in drawn.values()]
     moves = offsets(boxes, GAP)
