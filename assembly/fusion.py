@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from floorplan.assembly.openings.partitions import close_beside_doors, door_slabs
 from floorplan.assembly.openings.placement import find_openings
+from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.cells import open_floor
 from floorplan.assembly.walls.faces import find_faces
@@ -11,23 +12,24 @@ from floorplan.assembly.walls.outlines import room_outlines, walls_around
 from floorplan.core.plan import UNNAMED, Camera, Floor, Room
 
 
-def fuse(views_by_file: Mapping[str, View]) -> Floor | None:
+def fuse(views_by_file: Mapping[str, View], params: Parameters) -> Floor | None:
     """Takes views in one frame, with the main walls along x and y. None if they show no room.
 
-    This is all that joining needs. `rooms.described` adds the rest.
+    This is all that layout alignment needs. `describe` adds the rest.
     """
     views = list(views_by_file.values())
-    faces = find_faces(views)
+    faces = find_faces(views, params.walls)
     if not faces:
         return None
-    slabs = door_slabs(faces, views)
-    outlines = room_outlines(close_beside_doors(open_floor(views, faces, slabs), slabs), views)
+    slabs = door_slabs(faces, views, params.openings)
+    floor = open_floor(views, faces, slabs, params.walls)
+    outlines = room_outlines(close_beside_doors(floor, slabs, params.openings), views, params.walls)
     if not outlines:
         return None
     if len(views) == 1:
         outlines = outlines[:1]  # the rest is a glimpse through a gap
-    walls = walls_around(outlines)
-    doors, windows = find_openings(outlines, walls, views)
+    walls = walls_around(outlines, params.walls)
+    doors, windows = find_openings(outlines, walls, views, params.openings)
     ceiling = views[0].layout.ceiling * views[0].height
     return Floor(
         name="",

@@ -15,11 +15,16 @@ from floorplan.core.geometry import (
 )
 from floorplan.core.observations import Role, RoomLayout
 
-MAX_RANGE = 20.0  # metres; a floor line farther off is within two rows of the horizon
-# What the network's own spread leaves out: skirting boards, and a tripod a little off level.
-FIXED_ERROR, ERROR_PER_METRE = 0.015, 0.005
-SEEN_THROUGH = 0.1  # metres past a doorway, for the far floor line to have gone through it
-BLIND_DOORWAY = 0.4  # of its chance is kept: too little alone, enough to back another view
+
+@dataclass(frozen=True)
+class ViewParameters:
+    """Lengths are in metres."""
+
+    max_range: float = 20.0  # a floor line farther off is within two rows of the horizon
+    depth_sigma: float = 0.015  # what the network's spread leaves out, such as skirting boards
+    depth_sigma_share: float = 0.005  # of the depth, for a tripod that is a little off level
+    min_beyond_doorway: float = 0.1  # by which the far floor line passes a true doorway
+    blind_doorway_weight: float = 0.4  # of a doorway with nothing behind: often a wardrobe
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +33,7 @@ class View:
     floor_from_camera: Pose
     height: float  # the metres in one of the layout's lengths
     confidence: float = 1.0  # that it is placed rightly
+    params: ViewParameters = ViewParameters()
 
     @cached_property
     def position(self) -> Floats:
@@ -41,12 +47,13 @@ class View:
     @cached_property
     def depth(self) -> Floats:
         """[columns], to the edge of the room."""
-        return (self.layout.room.depth * self.height).clip(max=MAX_RANGE)
+        return (self.layout.room.depth * self.height).clip(max=self.params.max_range)
 
     @cached_property
     def error(self) -> Floats:
         """[columns], the expected error of `depth`."""
-        return FIXED_ERROR + (self.layout.room.spread + ERROR_PER_METRE) * self.depth
+        share = self.layout.room.spread + self.params.depth_sigma_share
+        return self.params.depth_sigma + share * self.depth
 
     @cached_property
     def points(self) -> Floats:
@@ -65,8 +72,8 @@ class View:
         if self.layout.far:
             beyond = (self.layout.far.depth - self.layout.room.depth) * self.height
             for run in runs_around(doorway > 0.5):
-                if beyond[run].max() <= SEEN_THROUGH:
-                    doorway[run] *= BLIND_DOORWAY
+                if beyond[run].max() <= self.params.min_beyond_doorway:
+                    doorway[run] *= self.params.blind_doorway_weight
         return doorway + self.layout.chance_of(Role.CLOSED_DOOR)
 
     def columns_of(self, points: Floats, count: int | None = None) -> Ints:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from floorplan.core.observations import RoomLayout
     from floorplan.core.plan import FloorPlan
     from floorplan.models.inference.predictor import Predictor
+    from floorplan.photos.finding import TourFolder
     from floorplan.photos.preparing import LevelPanorama
 
 # Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
@@ -22,7 +23,7 @@ _last: Predictor | None = None
 
 
 def reconstruct(
-    folder: str | Path,
+    folder: str | Path | TourFolder,
     *,
     camera_height: float | None = None,
     cache: str | Path | None = None,
@@ -38,16 +39,20 @@ def reconstruct(
     stay loaded for the next call. A mistake that the user can mend raises `FloorplanError`.
     With a `cache`, `layout`'s files of a left-out photograph are removed and given to `on_remove`.
     """
-    from floorplan.photos.finding import find_photos
+    from floorplan.corrections.reading import read_corrections
+    from floorplan.photos.finding import TourFolder, find_photos
 
     check_height(camera_height)
-    photos = find_photos(Path(folder))
+    tour = folder if isinstance(folder, TourFolder) else find_photos(Path(folder))
+    results = Path(cache) if cache else None
     predictor = _predictor(weights, choice(Device, device, "device"))
+    corrections = read_corrections(tour, results)
 
-    from floorplan.reconstruction import tour_plan
+    from floorplan import pipeline
 
-    kept = Path(cache) if cache else None
-    return tour_plan(Path(folder), photos, predictor, camera_height, kept, track, on_remove)
+    return pipeline.reconstruct(
+        tour, corrections, predictor, camera_height, results, track, on_remove
+    )
 
 
 def single_room(
@@ -60,21 +65,21 @@ def single_room(
     from floorplan.export.plan_json import as_stored
     from floorplan.frontend.features import extract_features
     from floorplan.models.inference.predictor import Predictor
-    from floorplan.photos.preparing import prepared
+    from floorplan.photos.preparing import level
     from floorplan.photos.reading import UnusablePhoto
-    from floorplan.pipeline import draw_plan
+    from floorplan.pipeline import assemble
 
     check_height(camera_height)
     try:
-        level = prepared(panorama)
+        levelled = level(panorama)
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
-    [features] = extract_features([level], Predictor(weights, device, single=True))
+    [features] = extract_features([levelled], Predictor(weights, device, single=True))
     layout = features.encoded.layout
     if features.rejection:
         raise FloorplanError(f"Cannot use {panorama}: {features.rejection}.")
     tour = ObservedTour([panorama.name], [layout], np.zeros((1, 1)), [], [])
-    return as_stored(draw_plan(tour, camera_height)), layout, level
+    return as_stored(assemble(tour, camera_height)), layout, levelled
 
 
 def check_height(metres: float | None) -> None:
@@ -87,11 +92,11 @@ def check_height(metres: float | None) -> None:
 
 
 def _predictor(weights: str | Path | None, device: str) -> Predictor:
-    """The last one again, if the weights are still the same."""
+    """The last one again, if its weights are still the same."""
     from floorplan.models.inference.predictor import Predictor
 
     global _last
     new = Predictor(weights, device)
-    _last = _last if _last and _last.key == new.key else new
-    _last.weights = new.weights
+    if not (_last and (_last.key, _last.weights) == (new.key, new.weights)):
+        _last = new
     return _last

@@ -1,7 +1,9 @@
 """Where weights lie. This does without torch, as does a run whose results are all cached."""
 
+from functools import cache
 from pathlib import Path
 
+from floorplan.core.digests import files_digest
 from floorplan.core.errors import FloorplanError
 
 SHIPPED = Path(__file__).parent / "weights"
@@ -15,3 +17,16 @@ def weight_files(path: Path) -> list[Path]:
     if not files or not path.exists():
         raise FloorplanError(f"No weights at {path}: expected a .safetensors file or a folder.")
     return files
+
+
+def weights_digest(path: Path) -> str:
+    """Of their bytes, which are read again only when a file has changed."""
+    stats = ((file.resolve(), file.stat()) for file in weight_files(path))
+    return _digest(
+        *((file, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for file, stat in stats)
+    )
+
+
+@cache
+def _digest(*files: tuple[Path, int, int, int]) -> str:
+    return files_digest(file for file, *_ in files)

@@ -15,6 +15,7 @@ from floorplan.core.geometry import (
     direction,
     length_of,
 )
+from floorplan.models.networks.config import DINOV2, RESNET
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -76,6 +77,7 @@ def sample(picture: Pixels, projection: Projection, bearings: Floats, dips: Floa
 # wall 20 cm away still shows its foot.
 SQUEEZED = Projection(384, 1024, linear=62, cubic=20, source_rows=640)
 EQUIRECTANGULAR = Projection(512, 1024, linear=90, cubic=0, source_rows=512)
+PROJECTIONS = {DINOV2: SQUEEZED, RESNET: EQUIRECTANGULAR}  # by backbone
 GRID = (24, 64)  # the encoder's patches, down and across
 # Where each row of patches below the horizon meets the floor, from far to near.
 RING_RANGES = 1 / np.tan(SQUEEZED.dips.reshape(GRID[0], -1).mean(1)[GRID[0] // 2 :])

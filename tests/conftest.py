@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from floorplan.models.inference.predictor import Predictor
+from floorplan.models.inference.predictor import Matcher, Predictor
 from tests.support.commands import PANOS, succeed
 
 if "PYTEST_XDIST_WORKER" in os.environ:
@@ -56,13 +56,15 @@ def work(monkeypatch):
     """The panoramas and the pairs that the networks are given."""
     given = {"encode": 0, "match": 0}
 
-    def count(name, real):
+    def count(owner, name):
+        real = getattr(owner, name)
+
         def counting(self, *arguments):
             given[name] += len(arguments[-1])
             return real(self, *arguments)
 
-        monkeypatch.setattr(Predictor, name, counting)
+        monkeypatch.setattr(owner, name, counting)
 
-    count("encode", Predictor.encode)
-    count("match", Predictor.match)
+    count(Predictor, "encode")
+    count(Matcher, "match")
     return given

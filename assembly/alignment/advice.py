@@ -3,29 +3,31 @@
 from collections.abc import Sequence
 
 from floorplan.assembly.alignment.layouts import Alignment
+from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.components import Component
-
-PLAUSIBLE = 0.0  # log-odds from which a hypothesis is worth telling the user of
-WEAK = 0.95  # confidence under which a join is worth another photograph
+from floorplan.core.plan import WEAK_JOIN
 
 
 def explain_gap(
-    component: Component, left: Sequence[Alignment], files: Sequence[str]
+    component: Component, left: Sequence[Alignment], files: Sequence[str], params: Parameters
 ) -> tuple[str, str]:
     """The reason and the advice. `left` are the alignments between all components, best first."""
     alignments = [
         alignment
         for alignment in left
-        if component in alignment.components and alignment.odds > PLAUSIBLE
+        if component in alignment.components and alignment.odds > params.alignment.plausible_odds
     ]
     if not alignments:
+        first = files[component.cameras[0]]
         return (
             "it shares no clear view with the rest, and its doors fit nowhere for sure",
-            f"add a photograph in the doorway between {files[component.cameras[0]]} and the rest of "
-            "the home, with the door open",
+            _doorway(first, "the rest of the home, with the door open"),
         )
     best = alignments[0]
-    if any(other.odds > PLAUSIBLE and other.rivals(best) for other in left):
+    if any(
+        other.odds > params.alignment.plausible_odds and other.rivals(best, params.poses)
+        for other in left
+    ):
         reason = "other placings fit as well"
     else:
         reason = "it may fit in one place, but too little confirms that"
@@ -37,7 +39,7 @@ def weak_joins(component: Component, files: Sequence[str]) -> list[str]:
     advice: dict[float, str] = {}
     for link in sorted(component.links, key=lambda link: -link.score):
         loose, firm = sorted((link.a, link.b), key=component.confidence.__getitem__)
-        if component.confidence[loose] < WEAK * component.confidence[firm]:
+        if component.confidence[loose] < WEAK_JOIN * component.confidence[firm]:
             advice.setdefault(
                 round(component.confidence[loose], 3), _doorway(files[firm], files[loose])
             )

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from floorplan.assembly.alignment.parameters import AlignmentParameters
+from floorplan.assembly.dimensions import USUAL_THICKNESS
 from floorplan.core.geometry import Floats, Pose, bearing_of, right_of, turned
 from floorplan.core.plan import Opening
-
-USUAL_THICKNESS = 0.12  # of a wall between rooms: studs, boarded on both sides
-BESIDE = 0.15  # past a wall's face, where a room is looked for
-MAX_MISMATCH = 0.45  # between the logarithms of one door's two widths
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,12 +22,14 @@ class OuterOpening:
     width: float
 
 
-def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[OuterOpening]:
+def exits(
+    rooms: shapely.Geometry, openings: tuple[Opening, ...], params: AlignmentParameters
+) -> list[OuterOpening]:
     found = []
     for opening in openings:
         start, stop = np.array(opening.line.coords)
         middle, normal = (start + stop) / 2, right_of(stop - start) / opening.line.length
-        sides = middle + np.outer([1, -1], normal) * (opening.thickness / 2 + BESIDE)
+        sides = middle + np.outer([1, -1], normal) * (opening.thickness / 2 + params.room_probe)
         ahead, behind = shapely.contains_xy(rooms, *sides.T)
         if ahead != behind:
             outward = normal if behind else -normal
@@ -38,11 +38,13 @@ def exits(rooms: shapely.Geometry, openings: tuple[Opening, ...]) -> list[OuterO
     return found
 
 
-def door_to_door(first: list[OuterOpening], second: list[OuterOpening]) -> Iterator[Pose]:
+def door_to_door(
+    first: list[OuterOpening], second: list[OuterOpening], params: AlignmentParameters
+) -> Iterator[Pose]:
     """`first_from_second`, for each two doors of about one width."""
     for one in first:
         for other in second:
-            if abs(math.log(one.width / other.width)) < MAX_MISMATCH:
+            if abs(math.log(one.width / other.width)) < params.max_width_mismatch:
                 heading = float(bearing_of(-one.outward) - bearing_of(other.outward))
                 x, y = one.middle + USUAL_THICKNESS * one.outward - turned(other.middle, heading)
                 yield Pose(x, y, heading)

@@ -13,22 +13,14 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from floorplan.assembly.alignment.doorways import USUAL_THICKNESS, OuterOpening, exits
+from floorplan.assembly.alignment.doorways import OuterOpening, exits
+from floorplan.assembly.alignment.parameters import AlignmentParameters
+from floorplan.assembly.dimensions import USUAL_THICKNESS
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Bools, Floats, Pose, length_of, right_of, turned
 from floorplan.core.observations import Role
 from floorplan.core.plan import Floor
 from floorplan.core.shapes import sides_of
-
-MIN_SIDE = 0.5  # shorter sides are jogs and reveals
-SNUG = 0.1  # the deviation of a coincidence: two layouts' errors, and walls of other thicknesses
-MIN_CONTACT, MAX_BREAK = 0.3, 0.5  # along two walls that meet; between two that run on in line
-MAX_SLIVER = 0.6  # a gap between rooms that is too wide for a wall, and too narrow for a cupboard
-MARGIN = 0.12  # by which a room's outline may be off, before it overlaps another
-SAME_DOOR = 0.35  # between the middles of a door's two sightings
-BEHIND = 0.45  # where a window must have air
-THROUGH = 0.4  # past a doorway, for a glimpse to be of the room behind
-ON_WALL, ON_WALL_SHARE = 0.08, 0.03  # a glimpse's error: fixed, and for each metre of its range
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +28,7 @@ class PartialPlan:
     """A component's plan, as far as fitting needs it."""
 
     rooms: Geometry
-    core: Geometry  # the rooms, less MARGIN
+    core: Geometry  # the rooms, less a margin for their errors
     sides: Floats  # [n, 2, 2], with the room on their left
     doors: list[OuterOpening]
     windows: list[OuterOpening]
@@ -44,18 +36,18 @@ class PartialPlan:
     glimpses: Floats
 
     @classmethod
-    def of(cls, floor: Floor, views: Sequence[View]) -> Self:
+    def of(cls, floor: Floor, views: Sequence[View], params: AlignmentParameters) -> Self:
         rooms = shapely.union_all([room.outline for room in floor.rooms])
         sides = np.concatenate([sides_of(room.outline) for room in floor.rooms])
-        glimpses = np.concatenate([_glimpses(view) for view in views])
-        core = rooms.buffer(-MARGIN, join_style="mitre")
+        glimpses = np.concatenate([_glimpses(view, params) for view in views])
+        core = rooms.buffer(-params.outline_margin, join_style="mitre")
         shapely.prepare([rooms, core])
         return cls(
             rooms,
             core,
-            sides[length_of(sides[:, 1] - sides[:, 0]) > MIN_SIDE],
-            exits(rooms, floor.doors),
-            exits(rooms, floor.windows),
+            sides[length_of(sides[:, 1] - sides[:, 0]) > params.min_side],
+            exits(rooms, floor.doors, params),
+            exits(rooms, floor.windows, params),
             glimpses[~shapely.contains_xy(rooms, *glimpses[:, 1].T)],
         )
 
@@ -81,7 +73,9 @@ class FitFeatures:
     refuted: float  # columns seen through a doorway that end on none of the other's walls
 
 
-def measure_fit(first: PartialPlan, second: PartialPlan, first_from_second: Pose) -> FitFeatures:
+def measure_fit(
+    first: PartialPlan, second: PartialPlan, first_from_second: Pose, params: AlignmentParameters
+) -> FitFeatures:
     views = (first, second, first_from_second.inverse()), (second, first, first_from_second)
     met = [
         (one, other)
@@ -89,39 +83,53 @@ def measure_fit(first: PartialPlan, second: PartialPlan, first_from_second: Pose
         for other in second.doors
         if one.outward @ turned(other.outward, first_from_second.heading) < -0.9
         and length_of(_behind([one], USUAL_THICKNESS)[0] - first_from_second.apply(other.middle))
-        < SAME_DOOR
+        < params.same_door
     ]
-    windows = sum(b.holds(pose.apply(_behind(a.windows))).sum() for a, b, pose in views)
+    windows = sum(
+        b.holds(pose.apply(_behind(a.windows, params.window_clearance))).sum()
+        for a, b, pose in views
+    )
     sides = first_from_second.apply(second.sides)
     return FitFeatures(
         frozenset(door for both in met for door in both),
         min((abs(np.log(one.width / other.width)) for one, other in met), default=0.0),
         int(windows),
-        *_coincidences(first.sides, sides, [door for door, _ in met]),
-        sum(_refuted(*view) for view in views),
+        *_coincidences(first.sides, sides, [door for door, _ in met], params),
+        sum(_refuted(*view, params) for view in views),
     )
 
 
-def _behind(openings: list[OuterOpening], distance: float = BEHIND) -> Floats:
+def _behind(openings: list[OuterOpening], distance: float) -> Floats:
     return np.reshape([each.middle + distance * each.outward for each in openings], (-1, 2))
 
 
-def _glimpses(view: View) -> Floats:
+def _glimpses(view: View, params: AlignmentParameters) -> Floats:
     far = view.layout.farthest.depth * view.height
-    through = (view.layout.chance_of(Role.DOORWAY) > 0.5) & (far > view.depth + THROUGH)
-    ranges = np.column_stack([0 * far, view.depth + THROUGH, far])
+    through = (view.layout.chance_of(Role.DOORWAY) > 0.5) & (
+        far > view.depth + params.glimpse_depth
+    )
+    ranges = np.column_stack([0 * far, view.depth + params.glimpse_depth, far])
     return view.position + ranges[through, :, None] * view.rays[through, None]
 
 
-def _refuted(seer: PartialPlan, seen: PartialPlan, seen_from_seer: Pose) -> float:
+def _refuted(
+    seer: PartialPlan, seen: PartialPlan, seen_from_seer: Pose, params: AlignmentParameters
+) -> float:
     glimpses = seen_from_seer.apply(seer.glimpses)
     camera, _, wall = glimpses[seen.holds(glimpses[:, 1])].transpose(1, 0, 2)
     off = np.asarray(shapely.distance(shapely.boundary(seen.rooms), shapely.points(wall)))
-    return float(np.sum(1 - _nearly(off, ON_WALL + ON_WALL_SHARE * length_of(wall - camera))))
+    return float(
+        np.sum(
+            1
+            - _nearly(
+                off, params.glimpse_sigma + params.glimpse_sigma_share * length_of(wall - camera)
+            )
+        )
+    )
 
 
 def _coincidences(
-    first: Floats, second: Floats, doors: list[OuterOpening]
+    first: Floats, second: Floats, doors: list[OuterOpening], params: AlignmentParameters
 ) -> tuple[float, float, float]:
     """Contacts, walls in line and slivers, between two sets of sides [n, 2, 2]."""
     lengths = length_of(first[:, 1] - first[:, 0])
@@ -132,13 +140,17 @@ def _coincidences(
     alike = (at[..., 1] - at[..., 0]) / length_of(second[:, 1] - second[:, 0])
     beside = np.minimum(at.max(2), lengths[:, None]) - at.min(2).clip(0)
 
-    facing = (alike < -0.99) & (beside > MIN_CONTACT)
+    facing = (alike < -0.99) & (beside > params.min_contact)
     for door in doors:  # its own wall fits by construction
         off_line = abs(((door.middle - first[:, 0]) * right_of(along)).sum(1))
-        facing[(right_of(along) @ door.outward > 0.99) & (off_line < SNUG)] = False
-    contact = facing * _nearly(gap - USUAL_THICKNESS, SNUG)
-    sliver = facing * (gap > -MARGIN) * (gap < MAX_SLIVER) * (1 - contact)
-    in_line = (alike > 0.99) * (abs(beside) < MAX_BREAK) * _nearly(gap, SNUG)
+        facing[(right_of(along) @ door.outward > 0.99) & (off_line < params.coincidence_sigma)] = (
+            False
+        )
+    contact = facing * _nearly(gap - USUAL_THICKNESS, params.coincidence_sigma)
+    sliver = facing * (gap > -params.outline_margin) * (gap < params.max_sliver) * (1 - contact)
+    in_line = (
+        (alike > 0.99) * (abs(beside) < params.max_break) * _nearly(gap, params.coincidence_sigma)
+    )
     return _count(contact), _count(in_line), _count(sliver)
 
 

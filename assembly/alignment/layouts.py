@@ -1,8 +1,8 @@
-"""Joins components that barely overlap, or not at all, where their plans fit together.
+"""Layout alignment: joins components that barely overlap, or not at all, where their plans fit.
 
-The hypotheses are those of the pairs that were too weak alone, and every way to set the components door
-to door. All are weighed at once, each against the others that would use the same door or place the
-same components otherwise. A false join is far worse than a missing one, so one must clearly win.
+The hypotheses come from pairs that were too weak alone, and from every way to set two components
+door to door. Each is scored against its rivals: those that use the same door, or place the same
+components otherwise. A false join is far worse than a missing one, so the winner needs a margin.
 """
 
 import math
@@ -16,24 +16,14 @@ from scipy.special import expit, logsumexp
 from floorplan.assembly.alignment.doorways import OuterOpening, door_to_door
 from floorplan.assembly.alignment.fit import FitFeatures, PartialPlan, measure_fit
 from floorplan.assembly.fusion import fuse
+from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.optimisation import optimised_poses
-from floorplan.assembly.poses.pose_graph import MAX_POSITION_SIGMA, Hypothesis, PoseGraph, moved
-from floorplan.assembly.poses.relative_pose import PairPose
+from floorplan.assembly.poses.parameters import PoseParameters
+from floorplan.assembly.poses.pose_graph import Hypothesis, PoseGraph, moved
+from floorplan.assembly.poses.relative_pose import PairPose, position_sigma
+from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, Pose, length_of
-
-MIN_ODDS = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
-HOSTS = (
-    4  # largest components, on which any other is tried. Two small ones need a pair between them
-)
-MAX_SHARED_AREA = 3.0  # m² that rooms set door to door may share before they are even weighed
-MAX_FORCED_SHARED_AREA = 6.0  # the same, where the user says that they meet
-IN_ROOM = 0.5  # metres behind a floor line, for a door to be in that room
-# Among many large components, such as the floors of several homes, some two fit by chance. Past the
-# usual number, the odds of joining two fall with the square of theirs.
-LARGE, USUAL_LARGE = 8, 3
-VAGUE_SUPPORT = 0.5  # the most from pairs that give a direction, but no distance
-DOOR_ERROR = (0.03, 0.03, 0.005)  # of a door-to-door pose: camera heights, and radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +44,10 @@ class Alignment:
         row, column = divmod(int(gaps.argmin()), len(second))
         return first[row], second[column]
 
-    def rivals(self, other: Alignment) -> bool:
+    def rivals(self, other: Alignment, params: PoseParameters) -> bool:
         """Whether only one of the two can be right."""
         if self.components == other.components:
-            return self.hypothesis.differs_from(other.hypothesis)
+            return self.hypothesis.differs_from(other.hypothesis, params)
         return not self.doors.isdisjoint(other.doors)
 
 
@@ -65,44 +55,34 @@ def align_layouts(
     components: Sequence[Component],
     graph: PoseGraph,
     unit: float,
-    forced: Sequence[tuple[int, int]] = (),
+    forced: Sequence[tuple[int, int]],
+    params: Parameters,
 ) -> tuple[list[Component], list[Alignment]]:
-    """The components, largest first, and the alignments that were left between them, best first.
+    """The components, largest first, and the rejected alignments between them, best first.
 
-    `unit` is the metres in one camera height. The components of each two `forced` cameras are joined
-    first, in their best way, if there is any.
+    `unit` is the metres in one camera height. The components of each two `forced` cameras are
+    joined first, in their best way, if there is any.
     """
-    large = sum(len(component.cameras) >= LARGE for component in components)
-    aligner = _Aligner(graph, unit, doubt=2 * math.log(1 + max(large - USUAL_LARGE, 0)))
-    components = list(components)
+    aligner = _Aligner(list(components), graph, unit, params)
     for cameras in forced:
-        if order := aligner.forced(components, cameras):
-            components = [
-                component for component in components if component not in order.components
-            ]
-            components.append(aligner.joined(order, 1.0))
+        if alignment := aligner.forced(cameras):
+            aligner.join(alignment, 1.0)
     while True:
-        components.sort(key=lambda component: component.rank)
-        alignments = aligner.alignments(components)
-        odds, best = max(_against_rivals(alignments), key=lambda x: x[0], default=(0, None))
-        if best is None or odds < MIN_ODDS:
-            return components, sorted(alignments, key=lambda alignment: -alignment.odds)
-        components = [component for component in components if component not in best.components]
-        components.append(aligner.joined(best, float(expit(odds))))
+        alignments = aligner.alignments()
+        odds, best = max(_against_rivals(alignments, params), key=lambda x: x[0], default=(0, None))
+        if best is None or odds < params.alignment.min_odds:
+            return aligner.components, sorted(alignments, key=lambda alignment: -alignment.odds)
+        aligner.join(best, float(expit(odds)))
 
 
-def _log_odds(hypothesis: Hypothesis, fit: FitFeatures, overlap: float) -> float:
+def _log_odds(support: float, hypothesis: Hypothesis, fit: FitFeatures, overlap: float) -> float:
     """A logistic regression on 2,700 hypotheses in generated homes, whole and sparse.
 
     Support has half of its fitted weight, since the pair network errs more on photographs.
     """
-    pair_support = min(
-        hypothesis.support,
-        math.inf if hypothesis.position_sigma < MAX_POSITION_SIGMA else VAGUE_SUPPORT,
-    )
     return (
         -4.4
-        + 3.3 * math.sqrt(pair_support)
+        + 3.3 * math.sqrt(support)
         + 2.3 * bool(fit.doors)
         + 3.6 * math.log1p(fit.in_line)
         + 1.3 * math.log1p(fit.contacts + 0.4 * fit.slivers)
@@ -115,109 +95,118 @@ def _log_odds(hypothesis: Hypothesis, fit: FitFeatures, overlap: float) -> float
     )
 
 
-def _against_rivals(alignments: Sequence[Alignment]) -> Iterator[tuple[float, Alignment]]:
-    """Those that could win, with their log-odds against all their rivals and against none."""
+def _against_rivals(
+    alignments: Sequence[Alignment], params: Parameters
+) -> Iterator[tuple[float, Alignment]]:
+    """Those that could win, with their log-odds against all their rivals and against no join."""
     for alignment in alignments:
-        if alignment.odds >= MIN_ODDS:
-            rivals = [other.odds for other in alignments if other.rivals(alignment)]
+        if alignment.odds >= params.alignment.min_odds:
+            rivals = [other.odds for other in alignments if other.rivals(alignment, params.poses)]
             yield alignment.odds - float(logsumexp([0, *rivals])), alignment
 
 
 class _Aligner:
-    def __init__(self, graph: PoseGraph, unit: float, doubt: float) -> None:
-        self.graph, self.unit, self.doubt = graph, unit, doubt
+    def __init__(
+        self, components: list[Component], graph: PoseGraph, unit: float, params: Parameters
+    ) -> None:
+        self.components = sorted(components, key=lambda component: component.rank)
+        self.graph, self.unit, self.all_params, self.params = graph, unit, params, params.alignment
+        large = sum(len(each.cameras) >= self.params.large_component for each in components)
+        self.large_penalty = 2 * math.log1p(max(large - self.params.usual_large_components, 0))
         self.plans: dict[Component, PartialPlan | None] = {}
         self.known: dict[tuple[Component, Component], list[Alignment]] = {}
 
-    def alignments(self, components: list[Component]) -> list[Alignment]:
-        alignments = []
-        for both in combinations(components, 2):
-            if both[0] in components[:HOSTS] or self.graph.pairs_between(*(g.poses for g in both)):
-                if both not in self.known:
-                    self.known[both] = list(self._alignments(*both))
-                alignments += self.known[both]
+    def alignments(self) -> list[Alignment]:
+        alignments, hosts = [], self.components[: self.params.hosts]
+        for first, second in combinations(self.components, 2):
+            if first in hosts or self.graph.pairs_between(first.poses, second.poses):
+                if (first, second) not in self.known:
+                    self.known[first, second] = list(self._alignments(first, second))
+                alignments += self.known[first, second]
         return alignments
 
-    def forced(self, components: list[Component], cameras: tuple[int, int]) -> Alignment | None:
+    def forced(self, cameras: tuple[int, int]) -> Alignment | None:
         """The best hypothesis in which these two see the same walls, or the two sides of a door."""
-        both = sorted(
-            (g for g in components if g.poses.keys() & set(cameras)), key=lambda g: g.rank
-        )
+        both = [each for each in self.components if each.poses.keys() & set(cameras)]
         if len(both) < 2:
             return None
         one, other = sorted(cameras, key=both[1].poses.__contains__)
         alignments = self._alignments(both[0], both[1], (one, other))
         return max(alignments, key=lambda alignment: alignment.odds, default=None)
 
-    def joined(self, alignment: Alignment, chance: float) -> Component:
-        (first, second), poses, axes = (
-            alignment.components,
-            alignment.hypothesis.poses,
-            self.graph.axes,
-        )
+    def join(self, alignment: Alignment, chance: float) -> None:
+        first, second = alignment.components
+        poses, graph = alignment.hypothesis.poses, self.graph
         links = [*first.links, *second.links, *alignment.hypothesis.inliers]
         if alignment.by_door:
             a, b = alignment.nearest
             a_from_b = Pose(*poses[a]).inverse() @ Pose(*poses[b])
-            links.append(
-                PairPose(a, b, a_from_b, np.diag(np.power(DOOR_ERROR, -2)), alignment.odds)
-            )
+            information = np.diag(np.power(self.params.door_pose_sigmas, -2))
+            sigma = position_sigma(a_from_b, information, graph.params)
+            links.append(PairPose(a, b, a_from_b, information, alignment.odds, sigma))
         confidence = {**first.confidence, **{k: c * chance for k, c in second.confidence.items()}}
-        poses = optimised_poses(sorted(confidence), links, poses, axes)
-        return Component.squared(poses, axes, links, confidence)
+        poses = optimised_poses(sorted(confidence), links, poses, graph.axes, graph.params)
+        rest = [each for each in self.components if each not in alignment.components]
+        joined = Component.squared(poses, graph.axes, links, confidence)
+        self.components = sorted([*rest, joined], key=lambda component: component.rank)
+
+    def _views(self, component: Component) -> dict[int, View]:
+        return component.views(self.graph.layouts, self.unit, self.all_params.views)
 
     def _plan(self, component: Component) -> PartialPlan | None:
         if component not in self.plans:
-            views = component.views(self.graph.layouts, self.unit)
-            floor = fuse({str(camera): view for camera, view in views.items()})
-            self.plans[component] = PartialPlan.of(floor, list(views.values())) if floor else None
+            views = self._views(component)
+            floor = fuse({str(camera): view for camera, view in views.items()}, self.all_params)
+            plan = PartialPlan.of(floor, list(views.values()), self.params) if floor else None
+            self.plans[component] = plan
         return self.plans[component]
 
     def _alignments(
         self, first: Component, second: Component, forced: tuple[int, int] | None = None
     ) -> Iterator[Alignment]:
-        if not (forced or self.graph.may_join(first.poses, second.poses)):
+        graph, params = self.graph, self.params
+        if not (forced or graph.may_join(first.poses, second.poses)):
             return
         fixed, loose = self._plan(first), self._plan(second)
         if fixed is None or loose is None:
             return
-        poses: Floats = np.zeros((len(self.graph.layouts), 3))
+        poses: Floats = np.zeros((len(graph.layouts), 3))
         for camera, pose in (*first.poses.items(), *second.poses.items()):
             poses[camera] = pose.vector
         anchor, doors = second.cameras[0], (fixed.doors, loose.doors)
-        proposals = list(self.graph.proposals(first.cameras, second.cameras, poses))
+        proposals = list(graph.proposals(first.cameras, second.cameras, poses))
         if forced:
-            proposals = [p for p in proposals if self.graph.share_view(*forced, p)]
+            proposals = [placed for placed in proposals if graph.share_view(*forced, placed)]
             doors = self._doors_of(first, forced[0]), self._doors_of(second, forced[1])
         ways = [
             (False, (Pose(*placed[anchor]) @ second.poses[anchor].inverse()).scaled(self.unit))
             for placed in proposals
         ]
-        ways += [(True, pose) for pose in door_to_door(*doors)]
+        ways += [(True, pose) for pose in door_to_door(*doors, params)]
         for by_door, first_from_second in ways:
             # Cameras that a pair puts in one room are meant to overlap.
             overlap = fixed.overlap(loose, first_from_second) if by_door else 0
-            if overlap > (MAX_FORCED_SHARED_AREA if forced else MAX_SHARED_AREA):
+            if overlap > (params.max_forced_shared_area if forced else params.max_shared_area):
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
-            hypothesis = self.graph.score_hypothesis(first.cameras, second.cameras, placed)
-            # However strong, a pair that is contradicted outright gets no second chance here.
-            if (
-                by_door
-                or forced
-                or (hypothesis.position_sigma < MAX_POSITION_SIGMA and hypothesis.score > 0)
-            ):
-                fit = measure_fit(fixed, loose, first_from_second)
-                odds = _log_odds(hypothesis, fit, overlap)
-                odds -= self.doubt * (len(second.cameras) >= LARGE)
+            hypothesis = graph.score_hypothesis(first.cameras, second.cameras, placed)
+            is_precise = hypothesis.position_sigma < graph.params.max_position_sigma
+            # A pair whose penalties exceed its support is not tried again here.
+            if by_door or forced or (is_precise and hypothesis.score > 0):
+                fit = measure_fit(fixed, loose, first_from_second, params)
+                support = min(
+                    hypothesis.support, math.inf if is_precise else params.max_vague_support
+                )
+                odds = _log_odds(support, hypothesis, fit, overlap)
+                odds -= self.large_penalty * (len(second.cameras) >= params.large_component)
                 yield Alignment((first, second), hypothesis, fit.doors, by_door, odds)
 
     def _doors_of(self, component: Component, camera: int) -> list[OuterOpening]:
-        """Those of the component's that lead nowhere yet, and that this camera sees in its own room."""
-        plan, view = self._plan(component), component.views(self.graph.layouts, self.unit)[camera]
+        """The component's doors that lead nowhere yet, and that lie in this camera's room."""
+        plan, view = self._plan(component), self._views(component)[camera]
         return [
             door
             for door in (plan.doors if plan else [])
             if math.dist(door.middle, view.position)
-            < view.depth[view.columns_of(door.middle)] + IN_ROOM
+            < view.depth[view.columns_of(door.middle)] + self.params.door_reach
         ]

@@ -13,19 +13,13 @@ import shapely
 from scipy import ndimage
 from shapely import LineString
 
+from floorplan.assembly.dimensions import JAMB, MIN_THICKNESS
+from floorplan.assembly.openings.parameters import OpeningParameters
 from floorplan.assembly.views import View
-from floorplan.assembly.walls.faces import MIN_THICKNESS
 from floorplan.core.geometry import Bools, Floats, length_of, right_of
 from floorplan.core.observations import Role
 
 STEP = 0.02  # between the points of a wall that are voted on
-MIN_DOOR_WIDTH, MIN_WINDOW_WIDTH = 0.45, 0.35
-MAX_BREAK = 0.06  # a shorter break in an opening is a flicker in the votes
-ON_THRESHOLD = 0.2  # a camera this near a wall's line sees both sides of its doors, not the doors
-ON_WALL = 0.2  # a view's floor line this near a wall, plus its own error, is that wall
-MIN_WEIGHT = 0.001  # of the views of a point; a grazing view from 5 m has about as much
-VAGUE = 0.3  # the error at which a column has half its weight
-JAMB = 0.03  # of wall left between an opening and a corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,49 +31,56 @@ class Detection:
     weight: float
 
 
-def openings_along(side: Floats, views: Sequence[View]) -> Iterator[Detection]:
+def openings_along(
+    side: Floats, views: Sequence[View], params: OpeningParameters
+) -> Iterator[Detection]:
     """The doors and windows in a wall face that runs between `side` [2, 2], room on its left."""
     points, inward = _points_along(side)
-    if len(points) * STEP < MIN_WINDOW_WIDTH:
+    if len(points) * STEP < params.min_window_width:
         return
-    low, high = (side.min(0) - 2 * ON_WALL).tolist(), (side.max(0) + 2 * ON_WALL).tolist()
-    total, doors, windows = np.full(len(points), MIN_WEIGHT), *np.zeros((2, len(points)))
+    low, high = (
+        (side.min(0) - 2 * params.on_wall).tolist(),
+        (side.max(0) + 2 * params.on_wall).tolist(),
+    )
+    total, doors, windows = np.full(len(points), params.prior_weight), *np.zeros((2, len(points)))
     for view in views:
         distance = (view.position - side[0]) @ inward
-        if distance < ON_THRESHOLD or _is_out_of_sight(view, low, high):
+        if distance < params.on_threshold or _is_out_of_sight(view, low, high):
             continue
         columns, ranges = view.columns_of(points), length_of(points - view.position)
         ahead = (view.points[columns] - side[0]) @ inward
-        if ahead.min() > 2 * ON_WALL:  # it is hidden
+        if ahead.min() > 2 * params.on_wall:  # it is hidden
             continue
         error = view.error[columns]
-        tolerance = ON_WALL + error.clip(max=ON_WALL)
+        tolerance = params.on_wall + error.clip(max=params.on_wall)
         # A near, square, sure view counts most. One that sees on past the wall votes for neither.
         weight = (ahead < tolerance) * distance / ranges / (ranges + 1) ** 2
-        weight /= 1 + (error / VAGUE) ** 2
+        weight /= 1 + (error / params.vague_sigma) ** 2
         total += weight
         weight *= ahead > -tolerance
         doors += weight * view.door_chance[columns]
         windows += weight * view.layout.chance_of(Role.WINDOW)[columns]
 
-    for run in _runs((doors + windows) / total > 0.5):
+    for run in _runs((doors + windows) / total > 0.5, 0, params):
         is_door = ndimage.uniform_filter1d((doors - windows)[run], round(0.5 / STEP)) > 0
-        for wanted, width in (True, MIN_DOOR_WIDTH), (False, MIN_WINDOW_WIDTH):
-            for part in _runs(is_door == wanted, width):
+        for wanted, width in (True, params.min_door_width), (False, params.min_window_width):
+            for part in _runs(is_door == wanted, width, params):
                 weight = (doors + windows)[run][part].mean()
                 yield Detection(points[run][part][[0, -1]], wanted, float(weight))
 
 
-def thresholds_along(side: Floats, views: Sequence[View]) -> Iterator[Floats]:
+def thresholds_along(
+    side: Floats, views: Sequence[View], params: OpeningParameters
+) -> Iterator[Floats]:
     """The ends [2, 2] of each stretch of a wall that a camera stands in and sees clear along."""
     points, inward = _points_along(side)
     within = points - inward * MIN_THICKNESS / 2
     cameras = shapely.points([view.position for view in views])
     gaps = np.asarray(shapely.distance(LineString(side), cameras))
     for view, gap in zip(views, gaps, strict=True):
-        if gap <= ON_THRESHOLD:
+        if gap <= params.on_threshold:
             clear = length_of(within - view.position) < view.depth[view.columns_of(within)]
-            for run in _runs(clear, MIN_DOOR_WIDTH):
+            for run in _runs(clear, params.min_door_width, params):
                 if run.start <= length_of(points - view.position).argmin() < run.stop:
                     yield points[run][[0, -1]]
 
@@ -97,8 +98,8 @@ def _points_along(side: Floats) -> tuple[Floats, Floats]:
     return side[0] + np.outer(np.arange(JAMB, length - JAMB, STEP), along), -right_of(along)
 
 
-def _runs(marked: Bools, min_width: float = 0.0) -> list[slice]:
+def _runs(marked: Bools, min_width: float, params: OpeningParameters) -> list[slice]:
     """Stretches of marked points, across small breaks."""
     at = np.flatnonzero(marked)
-    runs = np.split(at, np.flatnonzero(np.diff(at) * STEP > MAX_BREAK + STEP) + 1)
+    runs = np.split(at, np.flatnonzero(np.diff(at) * STEP > params.max_break + STEP) + 1)
     return [slice(run[0], run[-1] + 1) for run in runs if len(run) * STEP > min_width]

@@ -7,32 +7,24 @@ import numpy as np
 import shapely
 from shapely import Geometry, LineString, MultiPolygon, Polygon
 
-from floorplan.assembly.openings.detection import (
-    JAMB,
-    STEP,
-    Detection,
-    openings_along,
-    thresholds_along,
-)
+from floorplan.assembly.dimensions import JAMB, MAX_THICKNESS, MIN_THICKNESS, OUTER_THICKNESS
+from floorplan.assembly.openings.detection import STEP, Detection, openings_along, thresholds_along
+from floorplan.assembly.openings.parameters import OpeningParameters
 from floorplan.assembly.views import View
-from floorplan.assembly.walls.faces import MIN_THICKNESS
-from floorplan.assembly.walls.outlines import MAX_THICKNESS, OUTER_THICKNESS
 from floorplan.core.geometry import Bools, Floats, right_of
 from floorplan.core.plan import Opening
 from floorplan.core.shapes import sides_of
 
-MUCH_WIDER = 1.3  # times; two measurements of one door differ by less
-
 
 def find_openings(
-    rooms: Sequence[Polygon], walls: MultiPolygon, views: Sequence[View]
+    rooms: Sequence[Polygon], walls: MultiPolygon, views: Sequence[View], params: OpeningParameters
 ) -> tuple[list[Opening], list[Opening]]:
     """The doors and the windows, each once."""
     floor = shapely.union_all(rooms)
     detections = []
     for side in (side for room in rooms for side in sides_of(room)):
-        seen = list(openings_along(side, views))
-        detections += [*seen, *_thresholds(side, views, floor, seen)]
+        seen = list(openings_along(side, views, params))
+        detections += [*seen, *_thresholds(side, views, floor, seen, params)]
 
     doors: list[Opening] = []
     windows: list[Opening] = []
@@ -48,17 +40,21 @@ def find_openings(
 
 
 def _thresholds(
-    side: Floats, views: Sequence[View], floor: Geometry, seen: Sequence[Detection]
+    side: Floats,
+    views: Sequence[View],
+    floor: Geometry,
+    seen: Sequence[Detection],
+    params: OpeningParameters,
 ) -> Iterator[Detection]:
     """A camera that stands in a wall between two rooms shows a door, whatever others made of it.
 
     It sees only the part that stands open, so it may widen a door but never narrow one.
     """
     doors = [LineString(detection.ends) for detection in seen if detection.is_door]
-    for ends in thresholds_along(side, views):
+    for ends in thresholds_along(side, views, params):
         if _between_rooms(ends, floor).mean() > 0.5:
             widths = [door.length for door in doors if door.dwithin(LineString(ends), STEP)]
-            wider = math.dist(*ends) > MUCH_WIDER * max(widths, default=math.inf)
+            wider = math.dist(*ends) > params.much_wider * max(widths, default=math.inf)
             yield Detection(ends, is_door=True, weight=math.inf if wider else 0)
 
 

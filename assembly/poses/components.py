@@ -7,18 +7,16 @@ import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN, main_axis
 from floorplan.assembly.poses.relative_pose import PairPose
-from floorplan.assembly.views import View
+from floorplan.assembly.views import View, ViewParameters
 from floorplan.core.geometry import Floats, Pose, turned
 from floorplan.core.observations import RoomLayout
 
 
 @dataclass(frozen=True, eq=False)
 class Component:
-    poses: Mapping[int, Pose]  # `group_from_camera`, with the main walls along x and y
+    poses: Mapping[int, Pose]  # `component_from_camera`, with the main walls along x and y
     links: tuple[PairPose, ...]  # the measurements that hold it together
-    confidence: Mapping[
-        int, float
-    ]  # that each camera is joined rightly to the bulk of the component
+    confidence: Mapping[int, float]  # that each camera is joined rightly to the bulk
 
     @classmethod
     def squared(
@@ -32,10 +30,12 @@ class Component:
         new_from_old = Pose(heading=-axis) @ Pose(*-poses[cameras[0], :2])
         return cls({k: new_from_old @ Pose(*poses[k]) for k in cameras}, tuple(links), confidence)
 
-    def views(self, layouts: Sequence[RoomLayout], unit: float) -> dict[int, View]:
+    def views(
+        self, layouts: Sequence[RoomLayout], unit: float, params: ViewParameters
+    ) -> dict[int, View]:
         """`unit` is the metres in one camera height."""
         return {
-            camera: View(layouts[camera], pose.scaled(unit), unit, self.confidence[camera])
+            camera: View(layouts[camera], pose.scaled(unit), unit, self.confidence[camera], params)
             for camera, pose in self.poses.items()
         }
 

@@ -1,9 +1,9 @@
 """Joins cameras into components, wherever the pairs leave no doubt. Lengths are in camera heights.
 
-Components merge best first. Each pair between two components proposes a hypothesis, and one must clearly beat
-its rivals. When nothing more merges, every join is weighed again, now against the whole component. One
-that no longer holds is undone, as is one that blocks a better join. Merging then goes on, and the
-pairs of an undone join may still object, but no longer win.
+Components merge best first. Each pair between two components proposes a hypothesis, and the best
+must beat its rivals by a margin. When nothing more merges, every join is scored again, now against
+its whole component. A join is undone if it no longer holds, or if it blocks a better one. Merging
+then goes on. The pairs of an undone join still count as rivals, but cannot win again.
 """
 
 import heapq
@@ -17,14 +17,9 @@ import numpy as np
 
 from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.optimisation import optimised_poses
-from floorplan.assembly.poses.pose_graph import MAX_POSITION_SIGMA, Hypothesis, PoseGraph, support
+from floorplan.assembly.poses.pose_graph import Hypothesis, PoseGraph
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.core.geometry import Floats
-
-SURE = 2.5  # evidence by which a hypothesis must beat its rivals; below it, rooms must fit as well
-STRONGEST = 3.0  # times its best pair's score: the most that a join's place in the queue counts
-EVEN_ODDS = 1.0  # evidence at which about half of all joins are right
-TENFOLD = 1.7  # and how much more of it makes the odds ten times better
 
 Cameras = frozenset[int]
 
@@ -32,22 +27,22 @@ Cameras = frozenset[int]
 @dataclass(frozen=True, eq=False)
 class _Join:
     margin: float
-    # None until the join is weighed, which is slow: till then `margin` is only an upper bound.
+    # None until the join is scored, which is slow: till then `margin` is only an upper bound.
     hypothesis: Hypothesis | None = None
 
 
 def merge_components(graph: PoseGraph) -> list[Component]:
     """Every camera in one component, the largest component first."""
-    solver = _Merger(graph)
-    solver.merge_all()
-    while solver.undo_weakest():
-        solver.merge_all()
-    return sorted(map(solver.finished, solver.components), key=lambda component: component.rank)
+    merger = _Merger(graph)
+    merger.merge_all()
+    while merger.undo_weakest():
+        merger.merge_all()
+    return sorted(map(merger.finished, merger.components), key=lambda component: component.rank)
 
 
 class _Merger:
     def __init__(self, graph: PoseGraph) -> None:
-        self.graph = graph
+        self.graph, self.params = graph, graph.params
         self.poses: Floats = np.zeros((len(graph.layouts), 3))  # each in its component's frame
         self.joined: list[Cameras] = []  # the smaller side of each merge
         self.undone: set[PairPose] = set()
@@ -66,7 +61,7 @@ class _Merger:
             if not self.components.has_edge(first, second):
                 continue
             join = self.components.edges[first, second]["join"]
-            if join.margin < SURE:
+            if join.margin < self.params.min_margin:
                 continue
             if join.hypothesis is None:
                 self._offer(first, second, self._scored(first, second))
@@ -97,30 +92,31 @@ class _Merger:
     def finished(self, component: Cameras) -> Component:
         cameras = sorted(component)
         confidence = dict.fromkeys(cameras, 1.0)
+        even, tenfold = self.params.even_odds_margin, self.params.tenfold_margin
         for branch, margin in self.margins.items():
             for camera in branch & component:
-                confidence[camera] /= 1 + math.exp((EVEN_ODDS - margin) * math.log(10) / TENFOLD)
+                confidence[camera] /= 1 + math.exp((even - margin) * math.log(10) / tenfold)
         links = self.graph.inliers(cameras, cameras, self.poses)
         return Component.squared(self.poses, self.graph.axes, links, confidence)
 
     def _is_mistaken(self, cut: Hypothesis) -> bool:
         """Whether the branch no longer holds, or stands in the way of a join that is far surer."""
         margin, component = self.margins[frozenset(cut.second)], frozenset(cut.first + cut.second)
-        if margin < SURE / 2:
+        if margin < self.params.min_margin / 2:
             return True
         for other, edge in self.components[component].items():
             blocked = edge["join"].hypothesis
-            if blocked and blocked.support > margin + SURE > blocked.score:
+            if blocked and blocked.support > margin + self.params.min_margin > blocked.score:
                 for side in cut.first, cut.second:
                     alone = self.graph.score_hypothesis(side, sorted(other), blocked.poses)
-                    if alone.score > margin + SURE:
+                    if alone.score > margin + self.params.min_margin:
                         return True
         return False
 
     def _add(self, component: Cameras) -> None:
         cameras = sorted(component)
         if links := self.graph.inliers(cameras, cameras, self.poses):
-            self.poses = optimised_poses(cameras, links, self.poses, self.graph.axes)
+            self.poses = optimised_poses(cameras, links, self.poses, self.graph.axes, self.params)
         beside = nx.node_boundary(self.graph.cameras, component)
         others = [
             other
@@ -130,14 +126,17 @@ class _Merger:
         self.components.add_node(component)
         for other in others:
             scores = np.array([pair.score for pair in self.graph.pairs_between(component, other)])
-            self._offer(other, component, _Join(support(scores, shared=1.0)))
+            self._offer(other, component, _Join(self.graph.support(scores, shared=1.0)))
 
     def _offer(self, first: Cameras, second: Cameras, join: _Join) -> None:
         self.components.add_edge(first, second, join=join)
-        if join.margin >= SURE:
-            # Many faint pairs, such as a large component has with a look-alike room, must not go
-            # before one strong pair within that room.
-            rank = min(join.margin, STRONGEST * self.graph.pairs_between(first, second)[0].score)
+        if join.margin >= self.params.min_margin:
+            # A large component has many weak pairs with a look-alike room. They must not outrank
+            # one strong pair within that room.
+            rank = min(
+                join.margin,
+                self.params.max_queue_gain * self.graph.pairs_between(first, second)[0].score,
+            )
             heapq.heappush(self.queue, (-rank, next(self.ticket), first, second))
 
     def _hypotheses(self, first: list[int], second: list[int]) -> list[Hypothesis]:
@@ -148,18 +147,17 @@ class _Merger:
         second, first = sorted((sorted(one), sorted(other)), key=len)
         hypotheses = self._hypotheses(first, second)
         best = max(hypotheses, key=lambda hypothesis: hypothesis.score)
-        allowed = best.position_sigma < MAX_POSITION_SIGMA and not self.undone.issuperset(
-            best.inliers
-        )
+        is_precise = best.position_sigma < self.params.max_position_sigma
+        allowed = is_precise and not self.undone.issuperset(best.inliers)
         return _Join(self._margin(best, hypotheses) if allowed else 0, best)
 
     def _margin(self, hypothesis: Hypothesis, others: list[Hypothesis] | None = None) -> float:
         others = others or self._hypotheses(hypothesis.first, hypothesis.second)
-        rivals = [other.score for other in others if other.differs_from(hypothesis)]
+        rivals = [other.score for other in others if other.differs_from(hypothesis, self.params)]
         return hypothesis.score - max([0, *rivals])
 
     def _cuts(self, component: Cameras) -> Iterator[Hypothesis]:
-        """The component as it lies, parted at each of its joins: the bulk, and what hangs on there."""
+        """The component split at each of its joins, into its bulk and a branch."""
         links = self._links(sorted(component))
         branches = {
             component - max(nx.connected_components(links.subgraph(component - side)), key=len)

@@ -1,19 +1,14 @@
 """Adjusts a component's poses to its pairs, by robust least squares. Lengths are camera heights."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN, main_axis
 from floorplan.assembly.least_squares import ResidualBlock, solve_least_squares
+from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.core.geometry import Floats, Ints, turned, wrap
-
-STEPS = 4
-HALF_WEIGHT_MISFIT = 10.0  # chi-square at which a measurement has half its weight
-AXIS_ERROR = math.radians(0.35)  # of one room's wall direction
-OTHER_AXIS = math.radians(8)  # past this, a room stands at an angle of its own
 
 
 def pair_errors(pairs: Sequence[PairPose], poses: Floats) -> Floats:
@@ -23,21 +18,25 @@ def pair_errors(pairs: Sequence[PairPose], poses: Floats) -> Floats:
 
 
 def pair_residuals(
-    pairs: Sequence[PairPose], unknowns: Ints, position_sigma: float = 1.0
+    pairs: Sequence[PairPose], unknowns: Ints, params: PoseParameters, sigma_factor: float = 1.0
 ) -> ResidualBlock:
-    """`unknowns` [cameras, 3] are the poses. `position_sigma` multiplies the pairs' deviations."""
+    """`unknowns` [cameras, 3] are the poses. `sigma_factor` multiplies the pairs' deviations."""
     ends, measured = _arrays(pairs)
     information = np.reshape([pair.information for pair in pairs], (-1, 3, 3))
-    roots = np.linalg.cholesky(information) / position_sigma
+    roots = np.linalg.cholesky(information) / sigma_factor
 
     def residuals(poses: Floats) -> Floats:
         return np.einsum("ni,nij->nj", _errors(poses.reshape(-1, 2, 3), measured), roots)
 
-    return ResidualBlock(unknowns[ends].reshape(-1, 6), residuals, HALF_WEIGHT_MISFIT)
+    return ResidualBlock(unknowns[ends].reshape(-1, 6), residuals, params.pair_loss_scale)
 
 
 def optimised_poses(
-    component: list[int], pairs: Sequence[PairPose], poses: Floats, axes: Floats
+    component: list[int],
+    pairs: Sequence[PairPose],
+    poses: Floats,
+    axes: Floats,
+    params: PoseParameters,
 ) -> Floats:
     """`poses` [cameras, 3], with the component's moved to agree best with its pairs.
 
@@ -48,13 +47,15 @@ def optimised_poses(
     common = main_axis(axes[component] + poses[component, 2], np.ones(len(component)))
 
     skew = wrap(axes[component] + poses[component, 2] - common, QUARTER_TURN)
-    alike = np.array(component)[abs(skew) < OTHER_AXIS]
+    alike = np.array(component)[abs(skew) < params.max_axis_skew]
 
     def off_axis(headings: Floats) -> Floats:
-        return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / AXIS_ERROR
+        return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / params.axis_sigma
 
-    square = ResidualBlock(unknowns[alike, 2:], off_axis, HALF_WEIGHT_MISFIT)
-    return solve_least_squares(poses, [pair_residuals(pairs, unknowns), square], STEPS)
+    square = ResidualBlock(unknowns[alike, 2:], off_axis, params.pair_loss_scale)
+    return solve_least_squares(
+        poses, [pair_residuals(pairs, unknowns, params), square], params.graph_iterations
+    )
 
 
 def _arrays(pairs: Sequence[PairPose]) -> tuple[Ints, Floats]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.core.geometry import (
     Floats,
     Pose,
@@ -22,22 +23,6 @@ from floorplan.core.geometry import (
 )
 from floorplan.core.observations import Boundary, PairMatch
 
-MIN_WEIGHT = 0.25  # co-visibility times certainty, for a column to count as matched
-MIN_MATCHES = 3  # two fix a pose, and a third can object
-HYPOTHESES = 96  # ample: even poor pairs have one good match in three
-POLISH_STEPS = 6
-BEARING_ERROR = 0.012  # radians, a quarter of a pair column
-INLIER_MISFIT = 6.0  # chi-square with two degrees of freedom, at 95%
-# Neighbouring columns err together, so about four of them make one measurement.
-COLUMNS_PER_MEASUREMENT = 4
-FULL_SUPPORT = 15  # inliers; false pairs have about 6, true ones 57
-USUAL_SKEW = 0.1  # radians between the two rooms' walls; nine true pairs in ten have less
-MAX_SKEW = 0.2  # up to here the rooms are taken to be square to each other
-SQUARE_ERROR = 0.01  # radians, of a heading from the walls' directions
-SKEW_SUPPORT = 30  # inliers that fix a heading better than that rule does
-DIRECT_ERROR = 0.04  # of the direct pose, as a share of its length
-MAX_ODDS = 7.0  # the network is overconfident: higher log-odds mean no more
-
 
 @dataclass(frozen=True, eq=False)
 class PairPose:
@@ -45,17 +30,14 @@ class PairPose:
     b: int
     a_from_b: Pose
     information: Floats  # [3, 3], over `Pose.vector`
-    score: float  # evidence for the pose, from 0 to about MAX_ODDS
-    photometric_weight: float = (
-        1.0  # from the pictures' photometric_consistency under this pose. It is a factor in `score`
-    )
+    score: float  # evidence for the pose, in log-odds
+    position_sigma: float  # in the direction that is least certain
 
-    @property
-    def position_sigma(self) -> float:
-        """The deviation of its position, in the direction that is least sure."""
-        variance = np.linalg.eigvalsh(np.linalg.inv(self.information)[:2, :2])[-1]
-        direct = DIRECT_ERROR * math.hypot(self.a_from_b.x, self.a_from_b.y)
-        return min(math.sqrt(variance), direct) / self.photometric_weight
+
+def position_sigma(a_from_b: Pose, information: Floats, params: PoseParameters) -> float:
+    """Of a pair. The network's direct pose bounds it."""
+    variance = np.linalg.eigvalsh(np.linalg.inv(information)[:2, :2])[-1]
+    return min(math.sqrt(variance), params.direct_sigma * math.hypot(a_from_b.x, a_from_b.y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +47,10 @@ class WallPoints:
     at: Floats  # [n, 2]
     error: Floats  # [n], of the range, as a share of it
 
-    def covariance(self, heading: float = 0.0) -> Floats:
+    def covariance(self, bearing_sigma: float, heading: float = 0.0) -> Floats:
         """[n, 2, 2]. A bearing is known much better than a range."""
         rays = turned(self.at, heading)
-        axes = np.stack([rays * self.error[:, None], right_of(rays) * BEARING_ERROR], -1)
+        axes = np.stack([rays * self.error[:, None], right_of(rays) * bearing_sigma], -1)
         return axes @ axes.mT + 0.01**2 * np.eye(2)
 
     def reach(self) -> Floats:
@@ -83,45 +65,50 @@ def direct_pose(match: PairMatch) -> Pose:
     return Pose(x, y, float(wrap(there.bearing - back.bearing + math.pi)))
 
 
-def solve_pair(match: PairMatch, square: float | None) -> PairPose | None:
+def solve_pair(match: PairMatch, square: float | None, params: PoseParameters) -> PairPose | None:
     """None where the panoramas share too little.
 
     `square` is a heading of `a_from_b` that makes the two rooms' main walls parallel. Without it
     the matches alone decide.
     """
-    in_a, in_b, weight = matched_points(match)
-    if len(weight) < MIN_MATCHES:
+    in_a, in_b, weight = matched_points(match, params)
+    if len(weight) < params.min_matches:
         return None
     direct = direct_pose(match)
 
-    start = _ransac(in_a, in_b, weight, direct)
-    a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct)
+    start = _ransac(in_a, in_b, weight, direct, params)
+    a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct, params)
     skew = 0.0 if square is None else float(wrap(a_from_b.heading - square, QUARTER_TURN))
-    if square is not None and abs(skew) < MAX_SKEW:
+    if square is not None and abs(skew) < params.max_skew:
         upright = a_from_b.heading - skew
-        a_from_b, information, misfit = _polish(in_a, in_b, weight, a_from_b, direct, upright)
+        a_from_b, information, misfit = _polish(
+            in_a, in_b, weight, a_from_b, direct, params, upright
+        )
 
-    inliers = float(weight[misfit < INLIER_MISFIT].sum())
+    inliers = float(weight[misfit < params.inlier_chi2].sum())
     agreement = inliers / float(weight.sum())
     shift, turn = _gap(a_from_b, direct)
     disagreement = turn / 0.2 + shift / (0.3 + 0.2 * math.hypot(a_from_b.x, a_from_b.y))
-    score = min(match.overlap + 1, MAX_ODDS) * agreement * math.sqrt(min(1, inliers / FULL_SUPPORT))
-    # Few rooms stand at an angle to each other, so a skew pose needs many inliers to be believed.
-    doubt = (skew / USUAL_SKEW) ** 2 / (1 + (inliers / SKEW_SUPPORT) ** 4)
-    return PairPose(
-        match.a,
-        match.b,
-        a_from_b,
-        information * max(agreement, 0.01) / COLUMNS_PER_MEASUREMENT,
-        float(score / (1 + (disagreement / 2) ** 2 + doubt)),
+    score = (
+        min(match.overlap + 1, params.max_odds)
+        * agreement
+        * math.sqrt(min(1, inliers / params.full_support))
     )
+    # Few rooms stand at an angle to each other, so a skew pose needs many inliers to be believed.
+    doubt = (skew / params.usual_skew) ** 2 / (1 + (inliers / params.skew_support) ** 4)
+    score /= 1 + (disagreement / 2) ** 2 + doubt
+    information = information * max(agreement, 0.01) / params.columns_per_measurement
+    sigma = position_sigma(a_from_b, information, params)
+    return PairPose(match.a, match.b, a_from_b, information, float(score), sigma)
 
 
-def matched_points(match: PairMatch) -> tuple[WallPoints, WallPoints, Floats]:
+def matched_points(
+    match: PairMatch, params: PoseParameters
+) -> tuple[WallPoints, WallPoints, Floats]:
     """The same wall points as a and b see them, and the chance [n] that they are the same."""
     there, back = match.from_a, match.from_b
     weight = np.concatenate([side.covisibility * side.certainty for side in (there, back)])
-    kept, own = weight > MIN_WEIGHT, column_bearings(len(there.match))
+    kept, own = weight > params.min_match_weight, column_bearings(len(there.match))
     in_a = _wall_points(there.floor_line, np.concatenate([own, back.match])[kept])
     in_b = _wall_points(back.floor_line, np.concatenate([there.match, own])[kept])
     return in_a, in_b, weight[kept]
@@ -143,10 +130,14 @@ def _wall_points(line: Boundary, bearings: Floats) -> WallPoints:
     return WallPoints(depth[:, None] * direction(bearings), 0.01 + 1.4 * spread + 0.7 * step)
 
 
-def _ransac(in_a: WallPoints, in_b: WallPoints, weight: Floats, direct: Pose) -> Pose:
+def _ransac(
+    in_a: WallPoints, in_b: WallPoints, weight: Floats, direct: Pose, params: PoseParameters
+) -> Pose:
     """The best of the poses that two matches each imply, and the direct one."""
     p, q = in_a.at, in_b.at
-    i, j = np.random.default_rng(0).choice(len(p), (2, HYPOTHESES), p=weight / weight.sum())
+    i, j = np.random.default_rng(0).choice(
+        len(p), (2, params.ransac_samples), p=weight / weight.sum()
+    )
     headings = bearing_of(p[i] - p[j]) - bearing_of(q[i] - q[j])
     positions = (p[i] + p[j] - turned(q[i] + q[j], headings)) / 2
     headings = np.append(headings, direct.heading)
@@ -167,6 +158,7 @@ def _polish(
     weight: Floats,
     pose: Pose,
     direct: Pose,
+    params: PoseParameters,
     upright: float | None = None,
 ) -> tuple[Pose, Floats, Floats]:
     """Robust Gauss-Newton. Returns the pose, its information and each match's misfit.
@@ -174,9 +166,10 @@ def _polish(
     The direct pose is a weak prior: it settles what one flat wall leaves free. The heading is
     drawn to `upright`, if given.
     """
-    precision = np.linalg.inv(in_a.covariance() + in_b.covariance(pose.heading))
+    sigma = params.bearing_sigma
+    precision = np.linalg.inv(in_a.covariance(sigma) + in_b.covariance(sigma, pose.heading))
     jacobian = np.tile(np.eye(2, 3), (len(weight), 1, 1))
-    for _ in range(POLISH_STEPS):
+    for _ in range(params.pair_iterations):
         moved = pose.apply(in_b.at)
         error = moved - in_a.at
         misfit = np.einsum("ni,nij,nj->n", error, precision, error)
@@ -184,7 +177,7 @@ def _polish(
         weighted = (weight / (1 + misfit / 3))[:, None, None] * jacobian.mT @ precision
 
         shift, turn = _gap(pose, direct)
-        deviation = 0.025 + DIRECT_ERROR * math.hypot(pose.x, pose.y)
+        deviation = 0.025 + params.direct_sigma * math.hypot(pose.x, pose.y)
         prior = np.diag(np.array([deviation, deviation, 0.04]) ** -2)
         prior /= 1 + (shift / 0.4) ** 2 + (turn / 0.2) ** 2
         offset = np.append(pose.position - direct.position, wrap(pose.heading - direct.heading))
@@ -192,7 +185,7 @@ def _polish(
         information = (weighted @ jacobian).sum(0) + prior
         gradient = np.einsum("nij,nj->i", weighted, error) + prior @ offset
         if upright is not None:
-            information[2, 2] += SQUARE_ERROR**-2
-            gradient[2] += SQUARE_ERROR**-2 * (pose.heading - upright)
+            information[2, 2] += params.square_sigma**-2
+            gradient[2] += params.square_sigma**-2 * (pose.heading - upright)
         pose = Pose(*(pose.vector - np.linalg.solve(information, gradient)))
     return pose, information, misfit

@@ -8,15 +8,12 @@ import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from floorplan.assembly.walls.cells import GRID
+from floorplan.assembly.dimensions import GRID
+from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.core.geometry import Floats, bearing_of, cast, length_of, right_of
 from floorplan.core.shapes import polygons_of, rings_of, sides_of
 
 OVERSHOOT = 0.01  # into the wall at each end of a cut
-STEP, CLEAR = 0.5, 1.5  # between cuts that follow no wall, and from them to a room's end
-LOOSE_COST = 1.5  # of such a cut, against one of the same length that carries a wall on
-MAX_CHORDS = 24  # the shortest are tried
-MIN_WIDTH = 0.6  # of both parts, somewhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,22 +22,27 @@ class Cut:
     cost: float  # its length, or more
 
 
-def cuts(room: Polygon) -> Iterator[Cut]:
+def cuts(room: Polygon, params: RoomParameters) -> Iterator[Cut]:
     """Around what stands free in a room, it takes two lines to cut it."""
-    chords = sorted(_chords(room), key=lambda chord: chord.length)[:MAX_CHORDS]
+    chords = sorted(_chords(room), key=lambda chord: chord.length)[: params.max_chords]
     idle = []
     for chord in chords:
         if len(parts := _parts(room, [chord])) == 1:
             idle.append(chord)
-        yield from _if_two(parts, chord.length)
+        yield from _if_two(parts, chord.length, params)
     for pair in combinations(idle, 2):
-        yield from _if_two(_parts(room, list(pair)), pair[0].length + pair[1].length)
-    for line in _across(room):
-        yield from _if_two(_parts(room, [line]), LOOSE_COST * line.intersection(room).length)
+        yield from _if_two(_parts(room, list(pair)), pair[0].length + pair[1].length, params)
+    for line in _across(room, params):
+        yield from _if_two(
+            _parts(room, [line]), params.free_cut_factor * line.intersection(room).length, params
+        )
 
 
-def _if_two(parts: list[Polygon], cost: float) -> Iterator[Cut]:
-    if len(parts) == 2 and not shapely.is_empty(shapely.buffer(parts, -MIN_WIDTH / 2)).any():
+def _if_two(parts: list[Polygon], cost: float, params: RoomParameters) -> Iterator[Cut]:
+    if (
+        len(parts) == 2
+        and not shapely.is_empty(shapely.buffer(parts, -params.min_part_width / 2)).any()
+    ):
         yield Cut((parts[0], parts[1]), cost)
 
 
@@ -67,9 +69,13 @@ def _reach(sides: Floats, start: Floats, way: Floats) -> float | None:
     return float(reach) if np.isfinite(reach) else None
 
 
-def _across(room: Polygon) -> Iterator[LineString]:
+def _across(room: Polygon, params: RoomParameters) -> Iterator[LineString]:
     left, bottom, right, top = room.bounds
-    for x in np.arange(left + CLEAR, right - CLEAR, STEP):
+    for x in np.arange(
+        left + params.cut_clearance, right - params.cut_clearance, params.cut_spacing
+    ):
         yield LineString([(x, bottom - OVERSHOOT), (x, top + OVERSHOOT)])
-    for y in np.arange(bottom + CLEAR, top - CLEAR, STEP):
+    for y in np.arange(
+        bottom + params.cut_clearance, top - params.cut_clearance, params.cut_spacing
+    ):
         yield LineString([(left - OVERSHOOT, y), (right + OVERSHOOT, y)])

@@ -8,45 +8,50 @@ import shapely
 from shapely import Polygon
 
 from floorplan.assembly.openings.swings import with_swings
-from floorplan.assembly.rooms.naming import NEAR, RoomClassifier
+from floorplan.assembly.parameters import Parameters
+from floorplan.assembly.rooms.naming import RoomClassifier
 from floorplan.assembly.rooms.open_plans import named_areas
+from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.rooms.stairs import find_stairs
 from floorplan.assembly.views import View
 from floorplan.core.geometry import length_of
 from floorplan.core.plan import Floor, Room
 
-STEP = 0.1  # metres between the points of an outline that are checked
-HALF_SEEN = 0.3  # metres of error at which a point counts as half seen
 
-
-def described(floor: Floor, views: Sequence[View]) -> Floor:
+def describe(floor: Floor, views: Sequence[View], params: Parameters) -> Floor:
     """A floor from `fuse`, with its open plans divided, and all that is not walls or openings."""
     outlines = [room.outline for room in floor.rooms]
-    stairs, doors = tuple(find_stairs(outlines, views)), with_swings(floor, views)
+    stairs, doors = (
+        tuple(find_stairs(outlines, views, params.rooms)),
+        with_swings(floor, views, params.openings),
+    )
     floor = replace(floor, stairs=stairs, doors=doors)
-    classifier, rooms = RoomClassifier(floor, views), []
+    classifier, rooms = RoomClassifier(floor, views, params.rooms), []
     for outline in outlines:
-        seen = _share_seen(outline, views)
+        seen = _share_seen(outline, views, params.rooms)
         rooms += [
-            _room(name, area, views, seen) for name, area in named_areas(outline, classifier, views)
+            _room(name, area, views, seen, params.rooms)
+            for name, area in named_areas(outline, classifier, views, params.rooms)
         ]
     return replace(floor, rooms=tuple(rooms))
 
 
-def _room(name: str, outline: Polygon, views: Sequence[View], seen: float) -> Room:
+def _room(
+    name: str, outline: Polygon, views: Sequence[View], seen: float, params: RoomParameters
+) -> Room:
     gaps = shapely.distance(outline, shapely.points([view.position for view in views]))
-    inside = [views[k] for k in np.flatnonzero(gaps <= max(NEAR, gaps.min())).tolist()]
+    inside = [views[k] for k in np.flatnonzero(gaps <= max(params.near_room, gaps.min())).tolist()]
     ceiling = np.median([view.layout.ceiling * view.height for view in inside])
     return Room(name, outline, float(ceiling), seen * max(view.confidence for view in inside))
 
 
-def _share_seen(outline: Polygon, views: Sequence[View]) -> float:
+def _share_seen(outline: Polygon, views: Sequence[View], params: RoomParameters) -> float:
     """Of the outline. Each point counts by the view that has the nearest, surest wall there."""
-    steps = np.arange(0, outline.exterior.length, STEP)
+    steps = np.arange(0, outline.exterior.length, params.outline_spacing)
     points = shapely.get_coordinates(shapely.line_interpolate_point(outline.exterior, steps))
     errors = np.full(len(points), np.inf)
     for view in views:
         columns = view.columns_of(points)
         off = length_of(points - view.position) - view.depth[columns]
         errors = np.minimum(errors, np.hypot(off, view.error[columns]))
-    return float(np.mean(1 / (1 + (errors / HALF_SEEN) ** 2)))
+    return float(np.mean(1 / (1 + (errors / params.half_seen_error) ** 2)))

@@ -9,26 +9,13 @@ import shapely
 from scipy.special import softmax
 from shapely import Polygon
 
+from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, column_bearings, direction
 from floorplan.core.observations import ROOM_KINDS
 from floorplan.core.plan import UNNAMED, Floor
 
-INSIDE = 0.1  # short of a wall, where a column's vote is cast
-MIN_COLUMNS = 12  # that look into an area, for their vote to count in full
-NEAR = 0.3  # outside a room that a camera on its threshold, or a point of its walls, may lie
-MIN_SHARE = 0.5  # of a view's walls. With less, as from a threshold, it speaks of the other room
-WHOLE_VIEWS, MIN_KIND = (
-    0.3,
-    0.02,
-)  # the weight of whole panoramas beside columns, and their least odds
-MIN_CHANCE = 0.65  # no name is better than a wrong one
-BY_SHAPE = 0.8  # the chance given to a use that the shape alone tells
-SURE = 0.95
 KITCHEN, OFFICE = ROOM_KINDS.index("kitchen"), ROOM_KINDS.index("office")
-CORRIDOR_OPEN = 0.2  # of its outline, at most
-CLOSET_AREA, CORRIDOR_WIDTH, CORRIDOR_DOORS = 2.0, 1.5, 3
-STAIRS_SHARE = 0.5  # of an area that flights take up, for it to be named after them
 
 
 @dataclass(frozen=True)
@@ -57,11 +44,12 @@ USES = {
 
 
 class RoomClassifier:
-    def __init__(self, floor: Floor, views: Sequence[View]) -> None:
+    def __init__(self, floor: Floor, views: Sequence[View], params: RoomParameters) -> None:
+        self.params = params
         self.views = [view for view in views if view.layout.kinds is not None]
         self.cameras = np.reshape([view.position for view in self.views], (-1, 2))
         votes = [
-            (_looked_at(v, len(v.layout.uses)), v.layout.uses)
+            (_looked_at(v, len(v.layout.uses), self.params), v.layout.uses)
             for v in views
             if v.layout.uses is not None
         ]
@@ -71,7 +59,9 @@ class RoomClassifier:
         self.flights = shapely.union_all([Polygon(), *floor.stairs])
         self.walls = floor.walls.buffer(0.02, join_style="mitre")
         self.known = {room.outline: self.chances(room.outline) for room in floor.rooms}
-        self.has_kitchen = any(own[KITCHEN] > SURE for own in self.known.values())
+        self.has_kitchen = any(
+            own[KITCHEN] > self.params.sure_chance for own in self.known.values()
+        )
 
     def name(self, area: Polygon) -> str:
         chances = self.known[area] if area in self.known else self.chances(area)
@@ -81,7 +71,7 @@ class RoomClassifier:
         is_doubtful = chances.argmax() == OFFICE or (
             self.has_kitchen and chances.argmax() == KITCHEN
         )
-        needed = SURE if is_doubtful else MIN_CHANCE
+        needed = self.params.sure_chance if is_doubtful else self.params.min_chance
         return use.name if use and chances.max() >= needed else UNNAMED
 
     def chances(self, area: Polygon) -> Floats:
@@ -90,18 +80,21 @@ class RoomClassifier:
         for kind, use in USES.items():
             fits = use.area[0] <= area.area <= use.area[1] and use.width[0] <= width <= use.width[1]
             chances[ROOM_KINDS.index(kind)] *= fits and doors >= use.doors
-        if chances.max() < BY_SHAPE and (told := self._by_shape(area)):
-            chances *= 1 - BY_SHAPE
-            chances[ROOM_KINDS.index(told)] += BY_SHAPE
+        if chances.max() < self.params.shape_chance and (told := self._by_shape(area)):
+            chances *= 1 - self.params.shape_chance
+            chances[ROOM_KINDS.index(told)] += self.params.shape_chance
         return chances
 
     def is_corridor(self, area: Polygon) -> bool:
-        if area.area > CORRIDOR_WIDTH * area.length / 2:  # a quick test of its mean width
+        if (
+            area.area > self.params.max_corridor_width * area.length / 2
+        ):  # a quick test of its mean width
             return False
         return (
-            self._doors(area) >= CORRIDOR_DOORS
-            and area.boundary.difference(self.walls).length < CORRIDOR_OPEN * area.length
-            and _width(area) < CORRIDOR_WIDTH
+            self._doors(area) >= self.params.min_corridor_doors
+            and area.boundary.difference(self.walls).length
+            < self.params.max_corridor_open * area.length
+            and _width(area) < self.params.max_corridor_width
         )
 
     def _doors(self, area: Polygon) -> int:
@@ -111,8 +104,8 @@ class RoomClassifier:
     def _logits(self, area: Polygon) -> Floats:
         shapely.prepare(area)
         votes = self.votes[shapely.contains_xy(area, *self.points.T)]
-        logits = votes.sum(0) / max(len(votes), MIN_COLUMNS)
-        reach = area.buffer(NEAR, quad_segs=2)
+        logits = votes.sum(0) / max(len(votes), self.params.min_columns)
+        reach = area.buffer(self.params.near_room, quad_segs=2)
         inside = (
             self.views[k] for k in np.flatnonzero(shapely.contains_xy(reach, *self.cameras.T))
         )
@@ -120,27 +113,32 @@ class RoomClassifier:
             view.layout.kinds
             for view in inside
             if np.average(shapely.contains_xy(reach, *view.points.T), weights=view.depth)
-            > MIN_SHARE
+            > self.params.min_view_share
         ]
         if kinds:
-            weight = WHOLE_VIEWS if len(self.votes) else 1.5
-            logits += weight * np.log(np.mean(np.array(kinds), 0) + MIN_KIND)
+            weight = self.params.view_weight if len(self.votes) else 1.5
+            logits += weight * np.log(np.mean(np.array(kinds), 0) + self.params.min_kind_chance)
         return logits
 
     def _by_shape(self, area: Polygon) -> str | None:
-        if self.flights.intersection(area).area > STAIRS_SHARE * area.area:
+        if self.flights.intersection(area).area > self.params.min_stairs_share * area.area:
             return "stairs"
         if self.is_corridor(area):
             return "hall"
-        return "closet" if area.area < CLOSET_AREA and self._doors(area) == 1 else None
+        return (
+            "closet" if area.area < self.params.max_closet_area and self._doors(area) == 1 else None
+        )
 
 
 def _width(area: Polygon) -> float:
     return 2 * shapely.maximum_inscribed_circle(area, 0.05).length
 
 
-def _looked_at(view: View, columns: int) -> Floats:
+def _looked_at(view: View, columns: int, params: RoomParameters) -> Floats:
     """[columns, 2]: where each of so many columns ends, through open doors too."""
-    depth = np.median(view.layout.farthest.depth.reshape(columns, -1), 1) * view.height - INSIDE
+    depth = (
+        np.median(view.layout.farthest.depth.reshape(columns, -1), 1) * view.height
+        - params.vote_inset
+    )
     rays = direction(column_bearings(columns) + view.floor_from_camera.heading)
     return view.position + depth[:, None] * rays

@@ -12,8 +12,10 @@ from scipy import ndimage
 from scipy.special import softmax
 from shapely import Polygon
 
-from floorplan.assembly.rooms.cuts import GRID, cuts
+from floorplan.assembly.dimensions import GRID
+from floorplan.assembly.rooms.cuts import cuts
 from floorplan.assembly.rooms.naming import USES, RoomClassifier
+from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, length_of
 from floorplan.core.observations import ROOM_KINDS
@@ -24,20 +26,14 @@ from floorplan.core.shapes import polygons_of
 OPEN_KINDS = ("kitchen", "dining", "living")
 HALL = USES["hall"].name
 OPEN_NAMES = {*(USES[kind].name for kind in OPEN_KINDS), HALL, UNNAMED}
-MIN_OPEN_PLAN, MIN_AREA = 9.0, 2.5  # m²
-STEP = 0.3  # between the points
-FADE = 1.2  # from a wall, over which what stands at it loses its weight
-CUT_COST = 0.6  # for a metre of cut, in square metres that are named rightly
-CORRIDOR_WORTH = 1.4  # of a square metre
-MIN_AGREEMENT = 0.45  # of its points, with an area's name
 
 
 def named_areas(
-    room: Polygon, classifier: RoomClassifier, views: Sequence[View]
+    room: Polygon, classifier: RoomClassifier, views: Sequence[View], params: RoomParameters
 ) -> list[tuple[str, Polygon]]:
     """Largest first. Areas of one name that touch are one."""
     whole = classifier.name(room)
-    if whole not in OPEN_NAMES or room.area < MIN_OPEN_PLAN:
+    if whole not in OPEN_NAMES or room.area < params.min_open_plan:
         return [(whole, room)]
     plan = _OpenPlan(room, classifier, views)
     found = [(plan.name(area), area) for area in plan.divided(room)]
@@ -53,20 +49,21 @@ def named_areas(
 
 class _OpenPlan:
     def __init__(self, room: Polygon, classifier: RoomClassifier, views: Sequence[View]) -> None:
+        self.classifier, self.params = classifier, classifier.params
+        step = self.params.vote_spacing
         left, bottom, right, top = room.bounds
-        x, y = np.mgrid[left + STEP / 2 : right : STEP, bottom + STEP / 2 : top : STEP]
-        self.classifier, self.points = (
-            classifier,
-            np.stack([x, y], -1)[shapely.contains_xy(room, x, y)],
-        )
-        own = softmax(_logits(self.points, views), 1)[:, list(map(ROOM_KINDS.index, OPEN_KINDS))]
+        x, y = np.mgrid[left + step / 2 : right : step, bottom + step / 2 : top : step]
+        self.points = np.stack([x, y], -1)[shapely.contains_xy(room, x, y)]
+        own = softmax(_logits(self.points, views, self.params), 1)[
+            :, list(map(ROOM_KINDS.index, OPEN_KINDS))
+        ]
         self.chances = np.c_[own, 1 - own.sum(1)]  # the last is any other use, or none
 
     def divided(self, area: Polygon) -> Iterator[Polygon]:
         gains = (
-            (sum(map(self._worth, cut.parts)) - CUT_COST * cut.cost, cut)
-            for cut in (cuts(area) if area.area > MIN_OPEN_PLAN else ())
-            if min(part.area for part in cut.parts) > MIN_AREA
+            (sum(map(self._worth, cut.parts)) - self.params.cut_cost * cut.cost, cut)
+            for cut in (cuts(area, self.params) if area.area > self.params.min_open_plan else ())
+            if min(part.area for part in cut.parts) > self.params.min_area
         )
         worth, best = max(gains, key=lambda gain: gain[0], default=(0, None))
         if best and worth > self._worth(area):
@@ -80,7 +77,9 @@ class _OpenPlan:
             return HALL
         name, agreement = self.classifier.name(area), self._agreement(area)
         agreed = [
-            USES[k].name for k, a in zip(OPEN_KINDS, agreement, strict=False) if a > MIN_AGREEMENT
+            USES[k].name
+            for k, a in zip(OPEN_KINDS, agreement, strict=False)
+            if a > self.params.min_agreement
         ]
         return name if name in agreed else UNNAMED
 
@@ -90,17 +89,19 @@ class _OpenPlan:
 
     def _worth(self, area: Polygon) -> float:
         is_corridor = self.classifier.is_corridor(area)
-        return area.area * (CORRIDOR_WORTH if is_corridor else float(self._agreement(area).max()))
+        return area.area * (
+            self.params.corridor_gain if is_corridor else float(self._agreement(area).max())
+        )
 
 
-def _logits(points: Floats, views: Sequence[View]) -> Floats:
+def _logits(points: Floats, views: Sequence[View], params: RoomParameters) -> Floats:
     """[points, ROOM_KINDS]: the mean of the columns that pass over each and end soon after."""
     sums, weights = np.zeros((len(points), len(ROOM_KINDS))), np.full(len(points), 1e-3)
     for view in views:
         if view.layout.uses is not None:
             ranges = length_of(points - view.position)
             beyond = view.layout.farthest.depth[view.columns_of(points)] * view.height - ranges
-            weight = (beyond > -0.1) * np.exp(-abs(beyond) / FADE) / (1 + ranges)
+            weight = (beyond > -0.1) * np.exp(-abs(beyond) / params.vote_fade) / (1 + ranges)
             uses = ndimage.uniform_filter1d(view.layout.uses, 5, 0, mode="wrap")
             sums += weight[:, None] * uses[view.columns_of(points, len(uses))]
             weights += weight

@@ -12,30 +12,24 @@ from itertools import combinations
 
 import numpy as np
 
-from floorplan.assembly.alignment.doorways import USUAL_THICKNESS
+from floorplan.assembly.dimensions import USUAL_THICKNESS
 from floorplan.assembly.least_squares import ResidualBlock, prior, solve_least_squares
+from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.optimisation import pair_residuals
 from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.faces import Face, find_faces
-from floorplan.assembly.walls.segments import INDEPENDENT_COLUMNS, Segment
+from floorplan.assembly.walls.parameters import WallParameters
+from floorplan.assembly.walls.segments import Segment
 from floorplan.core.geometry import Floats, Ints, Pose, direction, turned
-
-STEPS = 6
-PIECES, PIECE_COLUMNS = 3, 8  # a segment is measured at up to 3 points, each of 8 columns or more
-OUTLIER = 4.0  # chi-square at which a measurement has half its weight
-PAIR_VAGUENESS = 2.2  # pairs repeat what the walls weight, and one panorama's errors many times
-HEIGHT_ERROR = 0.008  # of its logarithm: a tripod on a carpet. A moved camera is an outlier
-SQUARE_ERROR, SLANT_ERROR = 1e-4, 0.1  # radians
-THICKNESS_ERROR, THICKNESS_SPREAD = 0.02, 0.03  # within one home, and between homes
-MAX_THICKNESS, MIN_BESIDE = 0.25, 0.4  # of two faces that make a plain wall
 
 
 def bundle_adjusted(
-    views: dict[int, View], links: Sequence[PairPose], unit: float
+    views: dict[int, View], links: Sequence[PairPose], unit: float, all_params: Parameters
 ) -> dict[int, View]:
     """`links` name cameras by the keys of `views`, and measure in `unit` metres."""
-    if len(views) < 2 or not (faces := find_faces(views.values())):
+    params = all_params.walls
+    if len(views) < 2 or not (faces := find_faces(views.values(), params)):
         return views
     # A camera is x, y, heading and the log of a factor on its height. A face is a shift and a turn.
     cameras = np.arange(4 * len(views)).reshape(-1, 4)
@@ -49,15 +43,17 @@ def bundle_adjusted(
 
     slanted = np.array([face.is_slanted for face in faces])
     terms = [
-        _wall_residuals(faces, dict(zip(views.values(), cameras, strict=True)), walls, unit),
-        _thickness_residuals(faces, walls[:, 0], int(thickness[0])),
-        pair_residuals(links, by_key[:, :3], PAIR_VAGUENESS),
-        prior(cameras[:, 3], 0, HEIGHT_ERROR, OUTLIER),
-        prior(walls[slanted, 1], 0, SLANT_ERROR),
-        prior(walls[~slanted, 1], 0, SQUARE_ERROR),
-        prior(thickness, 0, THICKNESS_SPREAD),
+        _wall_residuals(
+            faces, dict(zip(views.values(), cameras, strict=True)), walls, unit, params
+        ),
+        _thickness_residuals(faces, walls[:, 0], int(thickness[0]), params),
+        pair_residuals(links, by_key[:, :3], all_params.poses, params.pair_sigma_factor),
+        prior(cameras[:, 3], 0, params.height_sigma, params.loss_scale),
+        prior(walls[slanted, 1], 0, params.slant_sigma),
+        prior(walls[~slanted, 1], 0, params.square_sigma),
+        prior(thickness, 0, params.thickness_prior_sigma),
     ]
-    solved = solve_least_squares(start, terms, STEPS)[cameras]
+    solved = solve_least_squares(start, terms, params.iterations)[cameras]
     # Every error shrinks with the whole floor, so its size is put back: the usual height is given.
     factors = np.exp(solved[:, 3])
     usual = float(np.median(factors))
@@ -72,14 +68,14 @@ def bundle_adjusted(
 
 
 def _wall_residuals(
-    faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: float
+    faces: list[Face], cameras: dict[View, Ints], walls: Ints, unit: float, params: WallParameters
 ) -> ResidualBlock:
     """How far each measured point lies off its face."""
     rows = [
         (np.append(cameras[segment.view], wall), point, error, face.ends.mean(0), face.bearing)
         for face, wall in zip(faces, walls, strict=True)
         for segment in face.segments
-        for point, error in _measured(segment, face)
+        for point, error in _measured(segment, face, params)
     ]
     unknowns, points, errors, middles, bearings = map(np.array, zip(*rows, strict=True))
 
@@ -88,14 +84,16 @@ def _wall_residuals(
         ahead = ((placed - middles) * direction(bearings + x[:, 5])).sum(1)
         return ((ahead - x[:, 4]) / errors)[:, None]
 
-    return ResidualBlock(unknowns, residuals, OUTLIER)
+    return ResidualBlock(unknowns, residuals, params.loss_scale)
 
 
-def _measured(segment: Segment, face: Face) -> list[tuple[Floats, float]]:
+def _measured(segment: Segment, face: Face, params: WallParameters) -> list[tuple[Floats, float]]:
     """Points of a segment in its camera's frame, each with its error across the wall."""
     view, count = segment.view, len(segment.columns)
-    pieces = np.array_split(segment.columns, np.clip(count // PIECE_COLUMNS, 1, PIECES))
-    share = math.sqrt(len(pieces) * max(1, INDEPENDENT_COLUMNS / count))
+    pieces = np.array_split(
+        segment.columns, np.clip(count // params.columns_per_point, 1, params.points_per_segment)
+    )
+    share = math.sqrt(len(pieces) * max(1, params.independent_columns / count))
     across = view.error * (-view.rays @ face.normal).clip(0.5)
     return [
         (
@@ -106,19 +104,21 @@ def _measured(segment: Segment, face: Face) -> list[tuple[Floats, float]]:
     ]
 
 
-def _thickness_residuals(faces: list[Face], shifts: Ints, thickness: int) -> ResidualBlock:
+def _thickness_residuals(
+    faces: list[Face], shifts: Ints, thickness: int, params: WallParameters
+) -> ResidualBlock:
     """How much thicker than the home's own each wall between rooms is."""
     walls = [
         (i, j)
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
         if one.opposes(other)
-        and 0 < one.offset + other.offset < MAX_THICKNESS
-        and one.beside(other) > MIN_BESIDE
+        and 0 < one.offset + other.offset < params.max_plain_thickness
+        and one.beside(other) > params.min_wall_overlap
     ]
     excess = np.array([faces[i].offset + faces[j].offset - USUAL_THICKNESS for i, j in walls])
     unknowns = np.array([(shifts[i], shifts[j], thickness) for i, j in walls])
 
     def residuals(x: Floats) -> Floats:
-        return (excess + x[:, 0] + x[:, 1] - x[:, 2])[:, None] / THICKNESS_ERROR
+        return (excess + x[:, 0] + x[:, 1] - x[:, 2])[:, None] / params.thickness_sigma
 
-    return ResidualBlock(unknowns, residuals, OUTLIER)
+    return ResidualBlock(unknowns, residuals, params.loss_scale)

@@ -13,18 +13,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from shapely import Geometry, Polygon
 
+from floorplan.assembly.dimensions import GRID, MIN_THICKNESS
 from floorplan.assembly.views import View
-from floorplan.assembly.walls.faces import MIN_THICKNESS, Face, slab
+from floorplan.assembly.walls.faces import Face, slab
 from floorplan.assembly.walls.occupancy import openness
+from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.core.geometry import Floats, Ints, length_of, right_of
 
-EXTENSION = 2.0  # metres that a face may run on, unseen, to meet the next
-BACKSTOP = 1.0  # metres between grid lines that close a room where no face does
-GRID = 0.001  # metres; corners are rounded to it, so that neighbouring cells share them exactly
-# For a metre of outline, in square metres of floor that a view would have to be wrong about.
-SEEN_COST, CONTINUED_COST, UNSEEN_COST = 0.005, 0.08, 0.2
-BACK_COST = 0.015  # along the back of a seen face, which implies it
-DOOR_OPENNESS = -4.0  # a door parts two rooms, whatever a camera standing in it saw
 COST_UNIT = 1e-5  # the flow solver takes whole numbers
 # Where in its bounding box a cell is sampled: a lattice with no two points in one row or column.
 LATTICE = (np.outer(np.arange(13), [1, 5]) % 13 + 0.5) / 13
@@ -32,23 +27,25 @@ LATTICE = (np.outer(np.arange(13), [1, 5]) % 13 + 0.5) / 13
 Cells = NDArray[np.object_]  # of Polygons
 
 
-def open_floor(views: Sequence[View], faces: Sequence[Face], doors: Sequence[Polygon]) -> Geometry:
-    cells = _cut(faces, doors)
+def open_floor(
+    views: Sequence[View], faces: Sequence[Face], doors: Sequence[Polygon], params: WallParameters
+) -> Geometry:
+    cells = _cut(faces, doors, params)
     points, owners = _samples(cells)
     in_door = shapely.contains_xy(shapely.union_all(doors), *points.T)
-    votes = np.where(in_door, DOOR_OPENNESS, openness(points, views, faces))
+    votes = np.where(in_door, params.door_vote, openness(points, views, faces, params))
     gains = shapely.area(cells) * np.bincount(owners, votes) / np.bincount(owners)
     sides, inside, outside = _sides(cells)
-    chosen = _minimum_cut(gains, inside, outside, _outline_costs(sides, faces))
+    chosen = _minimum_cut(gains, inside, outside, _outline_costs(sides, faces, params))
     return shapely.union_all(cells[chosen])
 
 
-def _cut(faces: Sequence[Face], doors: Sequence[Polygon]) -> Cells:
-    lines: list[Geometry] = [face.line(EXTENSION) for face in faces]
+def _cut(faces: Sequence[Face], doors: Sequence[Polygon], params: WallParameters) -> Cells:
+    lines: list[Geometry] = [face.line(params.extension) for face in faces]
     left, bottom, right, top = shapely.total_bounds(lines)
     xs, ys = (
-        np.arange(left, right + BACKSTOP, BACKSTOP),
-        np.arange(bottom, top + BACKSTOP, BACKSTOP),
+        np.arange(left, right + params.grid_spacing, params.grid_spacing),
+        np.arange(bottom, top + params.grid_spacing, params.grid_spacing),
     )
     lines += [shapely.LineString([(x, ys[0]), (x, ys[-1])]) for x in xs]
     lines += [shapely.LineString([(xs[0], y), (xs[-1], y)]) for y in ys]
@@ -82,21 +79,24 @@ def _sides(cells: Cells) -> tuple[Floats, Ints, Ints]:
     return sides, left, np.array([owners.get((*key[2:], *key[:2]), len(cells)) for key in keys])
 
 
-def _outline_costs(sides: Floats, faces: Sequence[Face]) -> Floats:
+def _outline_costs(sides: Floats, faces: Sequence[Face], params: WallParameters) -> Floats:
     """[sides]: the cost of each as a room's outline, with the room on its left."""
     middles, vectors = sides.mean(1), sides[:, 1] - sides[:, 0]
     lengths = length_of(vectors)
     inward = -right_of(vectors) / lengths[:, None]
-    rates = np.full(len(sides), UNSEEN_COST)
+    rates = np.full(len(sides), params.unseen_cost)
     tree = shapely.STRtree(np.asarray(shapely.points(middles)))
     for face in faces:
-        front, back = face.line(EXTENSION), face.line().offset_curve(-MIN_THICKNESS)
-        for line, normal, rate in (front, face.normal, SEEN_COST), (back, -face.normal, BACK_COST):
+        front, back = face.line(params.extension), face.line().offset_curve(-MIN_THICKNESS)
+        for line, normal, rate in (
+            (front, face.normal, params.seen_cost),
+            (back, -face.normal, params.back_cost),
+        ):
             on = tree.query(line, "dwithin", GRID)
             on = on[inward[on] @ normal > 0.9]
             at = (middles[on] @ face.along)[:, None]
             seen = ((at > face.spans[:, 0]) & (at < face.spans[:, 1])).any(1)
-            rates[on] = np.minimum(rates[on], np.where(seen, rate, CONTINUED_COST))
+            rates[on] = np.minimum(rates[on], np.where(seen, rate, params.continued_cost))
     return rates * lengths
 
 

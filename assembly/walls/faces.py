@@ -10,19 +10,11 @@ import numpy as np
 from shapely import LineString, Polygon
 
 from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.dimensions import MIN_THICKNESS
 from floorplan.assembly.views import View
+from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.assembly.walls.segments import Segment, find_segments
 from floorplan.core.geometry import Floats, direction, right_of, wrap
-
-MIN_THICKNESS = 0.08  # the thinnest partition: studs on the flat, boarded on both sides
-SAME_DIRECTION = math.radians(12)  # two views of one slanted wall differ by up to this
-SAME_FACE = 0.07  # what pose errors alone put between two views of one face
-MAX_APART = 0.35  # however vague two views are, farther apart they are of different faces
-MAX_OVERSHOOT = 0.3  # of its distance, by which a view may put a wall beyond a surer view of it
-MAX_GAP = 2.0  # along a wall, between two pieces that are taken to be in line
-MAX_REVEAL = 0.35  # a deeper recess around a door is part of a room
-# Faces that look at each other across less are one wall, misplaced. Vague ones get up to twice it.
-MAX_CROSSING = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,76 +91,65 @@ def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
     return Polygon([*ends, *(ends[::-1] + behind)])
 
 
-def thickness_behind(face: Face, ends: Floats, faces: Iterable[Face]) -> float:
-    """From a part of a face to the surest face behind it that looks the other way, if any."""
-    backs = [
-        other
-        for other in faces
-        if face.opposes(other)
-        and 0 < face.offset + other.offset < MAX_REVEAL
-        and other.overlap(ends) > -0.1
-    ]
-    back = max(backs, key=lambda other: other.weight, default=None)
-    return max(MIN_THICKNESS, face.offset + back.offset) if back else MIN_THICKNESS
+def find_faces(views: Iterable[View], params: WallParameters) -> list[Face]:
+    return merge_segments(
+        (segment for view in views for segment in find_segments(view, params)), params
+    )
 
 
-def find_faces(views: Iterable[View]) -> list[Face]:
-    return merge_segments(segment for view in views for segment in find_segments(view))
-
-
-def merge_segments(segments: Iterable[Segment]) -> list[Face]:
+def merge_segments(segments: Iterable[Segment], params: WallParameters) -> list[Face]:
     """The surest segments found the faces; each of the rest joins the one that it fits best."""
     faces: list[Face] = []
     for segment in sorted(segments, key=lambda segment: -segment.weight):
-        misfits = [_misfit(face, segment) for face in faces]
+        misfits = [_misfit(face, segment, params) for face in faces]
         if min(misfits, default=math.inf) <= 1:
             best = int(np.argmin(misfits))
             faces[best] = Face.fitted((*faces[best].segments, segment))
         else:
             faces.append(Face.fitted((segment,)))
-    return _thickened(faces)
+    return _thickened(faces, params)
 
 
 def _is_slanted(bearing: float) -> bool:
     return abs(math.remainder(bearing, QUARTER_TURN)) > 1e-9
 
 
-def _misfit(face: Face, segment: Segment) -> float:
+def _misfit(face: Face, segment: Segment, params: WallParameters) -> float:
     """At most 1 where the segment may be a view of the face."""
-    if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > SAME_DIRECTION:
+    if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > params.same_direction:
         return math.inf
     ahead = float(segment.middle @ face.normal) - face.offset
     apart = abs(ahead)
-    if apart > MAX_APART:
-        return 1 if ahead < 0 and _hides(face, segment) else math.inf
+    if apart > params.max_apart:
+        return 1 if ahead < 0 and _hides(face, segment, params) else math.inf
     overlap = face.overlap(segment.ends)
-    if overlap < -MAX_GAP:
+    if overlap < -params.max_gap:
         return math.inf
     if overlap < -0.2:
-        return apart / SAME_FACE
-    position_sigma = math.hypot(segment.error, face.error)
-    return apart / min(MAX_APART, SAME_FACE + 2 * position_sigma)
+        return apart / params.same_face
+    sigma = math.hypot(segment.error, face.error)
+    return apart / min(params.max_apart, params.same_face + 2 * sigma)
 
 
-def _hides(face: Face, segment: Segment) -> bool:
+def _hides(face: Face, segment: Segment, params: WallParameters) -> bool:
     """Whether a segment could be seen only through the face: it is that face, put too far off."""
     camera = segment.view.position
     to_face = camera @ face.normal - face.offset
     shares = to_face / ((camera - segment.ends) @ face.normal)
-    if not shares.min() > 1 - MAX_OVERSHOOT:
+    if not shares.min() > 1 - params.max_overshoot:
         return False
     crossing = camera + shares[:, None] * (segment.ends - camera)
     return face.overlap(crossing) > 0.6 * math.dist(*crossing)
 
 
-def _thickened(faces: list[Face]) -> list[Face]:
+def _thickened(faces: list[Face], params: WallParameters) -> list[Face]:
     """Parts the two faces of any wall that came out too thin. The less sure one gives way."""
     walls = [
         (i, j)
         for (i, one), (j, other) in combinations(enumerate(faces), 2)
         if one.opposes(other)
         and abs(one.offset + other.offset)
-        < MAX_CROSSING + min(MAX_CROSSING, one.error + other.error)
+        < params.max_crossing + min(params.max_crossing, one.error + other.error)
         and one.beside(other) > 0.2
     ]
     offsets = [face.offset for face in faces]

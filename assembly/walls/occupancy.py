@@ -5,19 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from floorplan.assembly.dimensions import MIN_THICKNESS
 from floorplan.assembly.views import View
-from floorplan.assembly.walls.faces import MIN_THICKNESS, Face
+from floorplan.assembly.walls.faces import Face
+from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.assembly.walls.segments import Segment
 from floorplan.core.geometry import Floats, length_of
 
-POSE_ERROR = 0.04  # no view is trusted to less
-WALL_WEIGHT = 2.0  # a wall is seen; open floor is only inferred from a wall beyond it
-LOOSE_WEIGHT = 0.3  # of a column that lies on no straight wall
-UNSEEN = -0.2  # what nobody saw is left out, unless it squares a room off
-UNSEEN_WEIGHT = 4.0  # as much as a view that is half a metre unsure
 
-
-def openness(points: Floats, views: Sequence[View], faces: Sequence[Face]) -> Floats:
+def openness(
+    points: Floats, views: Sequence[View], faces: Sequence[Face], params: WallParameters
+) -> Floats:
     """Points [n, 2] to [n], from -1 within a wall to 1 on open floor.
 
     Each view votes with its walls moved onto the merged faces, so that views which differ by a few
@@ -28,18 +26,20 @@ def openness(points: Floats, views: Sequence[View], faces: Sequence[Face]) -> Fl
         for segment in face.segments:
             observed[segment.view].append((segment, face))
 
-    votes = np.full(len(points), UNSEEN * UNSEEN_WEIGHT)
-    weights = np.full(len(points), UNSEEN_WEIGHT)
+    votes = np.full(len(points), params.unseen_vote * params.unseen_weight)
+    weights = np.full(len(points), params.unseen_weight)
     for view in views:
-        low, high = view.points.min(0) - 0.5, view.points.max(0) + 0.5
+        low, high = np.subtract(view.bounds[:2], 0.5), np.add(view.bounds[2:], 0.5)
         near = np.flatnonzero(((points > low) & (points < high)).all(1))
-        vote = _votes(points[near], view, observed[view])
+        vote = _votes(points[near], view, observed[view], params)
         votes[near] += vote
         weights[near] += abs(vote)
     return votes / weights
 
 
-def _votes(points: Floats, view: View, observed: list[tuple[Segment, Face]]) -> Floats:
+def _votes(
+    points: Floats, view: View, observed: list[tuple[Segment, Face]], params: WallParameters
+) -> Floats:
     """[n], signed weights: positive short of the view's wall, negative just behind it."""
     # A column on no face gets a wall across its ray.
     normals, offsets = -view.rays, -(view.points * view.rays).sum(1)
@@ -54,5 +54,5 @@ def _votes(points: Floats, view: View, observed: list[tuple[Segment, Face]]) -> 
     beyond = length_of(points - view.position) - view.depth[columns]
     credible = beyond < 0.3 + 3 * view.error[columns]
     within_wall = straight[columns] & (ahead > -MIN_THICKNESS)
-    weight = np.where(straight, 1, LOOSE_WEIGHT) / (view.error + POSE_ERROR) ** 2
-    return credible * weight[columns] * np.where(ahead > 0, 1, -WALL_WEIGHT * within_wall)
+    weight = np.where(straight, 1, params.loose_weight) / (view.error + params.pose_sigma) ** 2
+    return credible * weight[columns] * np.where(ahead > 0, 1, -params.wall_weight * within_wall)

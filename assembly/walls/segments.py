@@ -12,19 +12,9 @@ from functools import cache, cached_property
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN
-from floorplan.assembly.views import FIXED_ERROR, View
+from floorplan.assembly.views import View
+from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.core.geometry import Floats, Ints, bearing_of, direction, right_of, wrap
-
-# Costs, in chi-square. A slanted wall has one more unknown, and is rare.
-SQUARE_COST, SLANTED_COST, SKIPPED_COLUMN_COST = 6.0, 14.0, 2.5
-MIN_COLUMNS = 3
-MAX_SHAPE_ERROR = 0.05  # of the depth; a vague line errs as a whole, and keeps its corners
-SURELY_SQUARE = math.radians(4)  # the network bends walls by this much
-MAYBE_SQUARE = math.radians(22)  # up to here a wall is square unless its ends weight otherwise
-MIN_SLANTED_LENGTH = 0.5  # shorter ones are corners that the network rounded
-# Cosines between ray and normal. Below them a "wall" is only a jump in depth, smoothed over.
-MIN_FACING, MIN_SLANTED_FACING = 0.1, 0.4
-INDEPENDENT_COLUMNS = 24  # past this many, more columns repeat the same error
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,88 +24,89 @@ class Segment:
     bearing: float  # radians, of its normal, which points into the room
     ends: Floats  # [2, 2]
     error: float  # across the wall
+    weight: float  # its precision, less for a short one
 
     @cached_property
     def middle(self) -> Floats:
         return self.ends.mean(0)
 
-    @cached_property
-    def weight(self) -> float:
-        return min(1, len(self.columns) / INDEPENDENT_COLUMNS) / self.error**2
 
-
-def find_segments(view: View) -> list[Segment]:
+def find_segments(view: View, params: WallParameters) -> list[Segment]:
     jumps = abs(np.log(view.depth / np.roll(view.depth, 1)))
     ring = np.roll(np.arange(len(jumps)), -int(jumps.argmax()))  # no wall spans the largest jump
-    totals = _running_totals(view, ring)
-    starts, stops = _all_runs(len(totals[0]))
+    totals = _running_totals(view, ring, params)
+    starts, stops = _all_runs(len(totals[0]), params.min_segment_columns)
     costs = np.full((len(totals[0]),) * 2, np.inf)
-    costs[stops, starts] = _costs(totals.take(stops, 1) - totals.take(starts, 1)).min(0)
+    costs[stops, starts] = _costs(totals.take(stops, 1) - totals.take(starts, 1), params).min(0)
     segments = (
-        _segment(view, ring[start:stop], _facing(totals[:, stop] - totals[:, start]))
-        for start, stop in _cheapest_cover(costs)
+        _segment(
+            view, ring[start:stop], _facing(totals[:, stop] - totals[:, start], params), params
+        )
+        for start, stop in _cheapest_cover(costs, params)
     )
     return [segment for segment in segments if segment]
 
 
 @cache
-def _all_runs(count: int) -> tuple[Ints, ...]:
-    return np.triu_indices(count, MIN_COLUMNS)
+def _all_runs(count: int, shortest: int) -> tuple[Ints, ...]:
+    return np.triu_indices(count, shortest)
 
 
-def _running_totals(view: View, ring: Ints) -> Floats:
+def _running_totals(view: View, ring: Ints, params: WallParameters) -> Floats:
     """[6, columns + 1]: the weighted products of rays and inverse depths that a fit needs."""
     depth, (x, y) = view.depth[ring], view.rays[ring].T
-    error = np.minimum(view.error[ring], FIXED_ERROR + MAX_SHAPE_ERROR * depth)
+    error = np.minimum(view.error[ring], view.params.depth_sigma + params.max_shape_sigma * depth)
     z, weight = 1 / depth, (depth**2 / error) ** 2
     totals = np.cumsum(weight * [x * x, x * y, y * y, x * z, y * z, z * z], 1)
     return np.pad(totals, [(0, 0), (1, 0)])
 
 
-def _costs(sums: Floats) -> Floats:
+def _costs(sums: Floats, params: WallParameters) -> Floats:
     """Runs' sums [6, ...] to their costs [3, ...]: as a wall across x, across y, and slanted."""
     xx, xy, yy, xz, yz, zz = sums
     with np.errstate(all="ignore"):
         free = (xz * (yy * xz - 2 * xy * yz) + xx * yz * yz) / (xx * yy - xy * xy)
-        square = zz + SQUARE_COST
-        costs = np.array([square - xz * xz / xx, square - yz * yz / yy, zz + SLANTED_COST - free])
+        square = zz + params.square_cost
+        costs = np.array(
+            [square - xz * xz / xx, square - yz * yz / yy, zz + params.slanted_cost - free]
+        )
     costs[~np.isfinite(costs)] = np.inf
     return costs
 
 
-def _facing(sums: Floats) -> float:
+def _facing(sums: Floats, params: WallParameters) -> float:
     """The bearing of the inward normal of the wall that fits a run's sums [6] best."""
     xx, xy, yy, xz, yz, _ = sums
     outward = [(xz, 0), (0, yz), (yy * xz - xy * yz, xx * yz - xy * xz)]
-    return float(bearing_of(-np.array(outward[_costs(sums).argmin()])))
+    return float(bearing_of(-np.array(outward[_costs(sums, params).argmin()])))
 
 
-def _cheapest_cover(costs: Floats) -> list[tuple[int, int]]:
+def _cheapest_cover(costs: Floats, params: WallParameters) -> list[tuple[int, int]]:
     """Of `costs` [stop, start]: runs that do not overlap. Columns that fit no wall are skipped."""
     best = np.zeros(len(costs))
     covers: list[list[tuple[int, int]]] = [[]]
     for stop in range(1, len(costs)):
         totals = best[:stop] + costs[stop, :stop]
-        start, skipping = int(totals.argmin()), best[stop - 1] + SKIPPED_COLUMN_COST
+        start, skipping = int(totals.argmin()), best[stop - 1] + params.skipped_column_cost
         best[stop] = min(totals[start], skipping)
         covers.append([*covers[start], (start, stop)] if totals[start] < skipping else covers[-1])
     return covers[-1]
 
 
-def _segment(view: View, columns: Ints, bearing: float) -> Segment | None:
+def _segment(view: View, columns: Ints, bearing: float, params: WallParameters) -> Segment | None:
     points, range_error = view.points[columns], float(np.median(view.error[columns]))
     length, slant = math.dist(points[0], points[-1]), float(wrap(bearing, QUARTER_TURN))
     ends_move = length / 2 * abs(math.sin(slant))
-    square = abs(slant) < SURELY_SQUARE or (
-        abs(slant) < MAYBE_SQUARE and ends_move < 0.04 + 2 * range_error
+    square = abs(slant) < params.surely_square or (
+        abs(slant) < params.maybe_square and ends_move < 0.04 + 2 * range_error
     )
     if square:
         bearing = round(bearing / QUARTER_TURN) % 4 * QUARTER_TURN
-    elif length < MIN_SLANTED_LENGTH or ends_move < 2 * range_error:
+    elif length < params.min_slanted_length or ends_move < 2 * range_error:
         return None
     normal = direction(bearing)
     facing = -view.rays[columns] @ normal
-    if facing.mean() < (MIN_FACING if square else MIN_SLANTED_FACING):
+    if facing.mean() < (params.min_facing if square else params.min_slanted_facing):
         return None
 
     errors = view.error[columns] * facing.clip(0.5)
@@ -124,4 +115,6 @@ def _segment(view: View, columns: Ints, bearing: float) -> Segment | None:
     ends = 1.5 * points[[0, -1]] - 0.5 * points[[1, -2]]
     along = right_of(normal)
     ends = offset * normal + np.sort(ends @ along)[:, None] * along
-    return Segment(view, columns, bearing, ends, float(np.median(errors)))
+    error = float(np.median(errors))
+    weight = min(1, len(columns) / params.independent_columns) / error**2
+    return Segment(view, columns, bearing, ends, error, weight)

@@ -17,9 +17,7 @@ from floorplan.datasets.generated.scene import Records, Scene
 from floorplan.datasets.generated.shading import Film, Pixel
 
 vars(np).setdefault("row_stack", np.vstack)  # numba-cuda 0.30 needs it, and NumPy 2.5 has none
-cuda: Any = import_module(
-    "numba.cuda"
-)  # its intrinsics' declared types are not those that a kernel sees
+cuda: Any = import_module("numba.cuda")  # its declared types are not those that a kernel sees
 
 BLOCK = (16, 8, 1)  # columns, rows and shots of pixels whose rays run together
 

@@ -115,7 +115,7 @@ def plan(
     from floorplan.photos.finding import find_photos
 
     with errors_as_one_line():
-        others = find_photos(strangers) if strangers else {}
+        others = find_photos(strangers).photos if strangers else {}
         trials = Trials(estimate_scale, sparse, seed, others, all_pairs)
         predictor = Predictor(weights, device)
         if data and (data / TRUTH).exists():

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from floorplan import api
-from floorplan.commands.batch.jobs import DEFAULT_FOLDER, Options, jobs_for, run_job
+from floorplan.commands.batch.jobs import DEFAULT_FOLDER, Options, job_inputs, jobs_for, run_job
 from floorplan.commands.options import CamerasOption, DeviceOption, UnitsOption, WeightsOption
 from floorplan.commands.terminal import errors_as_one_line, print_summary, progress_bars
 from floorplan.core.choices import ALWAYS, DEFAULT_FORMATS, Device, Format, formats_named
@@ -66,7 +66,7 @@ def reconstruct(
 
             raise typer.Exit(0 if run_batch(jobs, ray) else 1)
         with progress_bars() as track:
-            plan, written = run_job(jobs[0], track)
+            plan, written = run_job(jobs[0], *job_inputs(jobs[0]), track)
         print_summary(plan, units, written)
 
 

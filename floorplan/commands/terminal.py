@@ -58,9 +58,7 @@ def print_summary(plan: FloorPlan, units: Units, written: Written) -> None:
             say("  Why:", f"{floor.apart_because}.")
         for advice in floor.advice:
             say("  To be sure of it:" if floor.joined else "  To mend it:", f"{advice}.")
-    placed = sum(len(floor.cameras) for floor in plan.floors if floor.joined)
-    total = sum(len(floor.cameras) for floor in plan.floors) + len(plan.unplaced)
-    say("Panoramas placed:", f"{placed} of {total}")
+    say("Panoramas placed:", "{} of {}".format(*plan.placed))
     for reason in dict.fromkeys(unplaced.reason for unplaced in plan.unplaced):
         names = _listed([entry.file for entry in plan.unplaced if entry.reason == reason])
         say("Left out:", f"{names} ({reason})", "yellow")

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from floorplan.core.choices import DEFAULT_FORMATS, Format, choice
 from floorplan.core.geometry import Floats, Pose, length_of, right_of
-from floorplan.core.shapes import polygons_of
+from floorplan.core.shapes import merged, polygons_of
 from floorplan.core.units import Units
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 UNNAMED = "Room"
 LEFT_OUT = "left out by the corrections"  # how an `Unplaced.reason` of that kind begins
-SLANTED = 0.85  # of its upright bounding box; a room with a smaller one is measured along that
-TOUCHING = 0.004  # rooms nearer than this have no wall between them
+SLANTED = 0.85  # a room whose tightest box is under this share of its upright one is slanted
+WEAK_JOIN = 0.95  # a camera's confidence under which its join is worth another photograph
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Camera:
     height: float
     confidence: float = 1.0  # the probability that it is joined rightly to the bulk of its floor
     digest: str | None = None  # of the file's bytes: its picture is kept under this
+
+    @property
+    def point(self) -> shapely.Point:
+        return shapely.Point(self.floor_from_camera.position)
 
 
 @dataclass(frozen=True)
@@ -112,13 +116,11 @@ class Floor:
 
     def spaces(self) -> list[Polygon]:
         """The rooms, with the areas of each open plan as one."""
-        grown = shapely.buffer([room.outline for room in self.rooms], TOUCHING, join_style="mitre")
-        return polygons_of(union_all(grown).buffer(-TOUCHING, join_style="mitre").simplify(0.002))
+        return polygons_of([s.simplify(0.002) for s in merged([r.outline for r in self.rooms])])
 
     def room_of(self, camera: Camera) -> Room:
         """The one that it stands in. From a threshold, the nearest."""
-        position = shapely.Point(camera.floor_from_camera.position)
-        return min(self.rooms, key=lambda room: room.outline.distance(position))
+        return min(self.rooms, key=lambda room: room.outline.distance(camera.point))
 
     def solid_walls(self) -> BaseGeometry:
         """The walls, less their doors and windows."""
@@ -192,6 +194,12 @@ class FloorPlan:
     pictures: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
     # Its digest when it was reconstructed. If it now has another, it was edited.
     origin: str | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def placed(self) -> tuple[int, int]:
+        """How many photographs are on a floor, and how many there are."""
+        drawn = sum(len(floor.cameras) for floor in self.floors)
+        return sum(len(f.cameras) for f in self.floors if f.joined), drawn + len(self.unplaced)
 
     def photos(self) -> dict[str, str]:
         """Its panoramas' file names, by digest."""

@@ -1,16 +1,27 @@
 """What the networks saw of a whole tour. Cameras are numbered in the order of `files`."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats
 from floorplan.core.observations import PairMatch, RoomLayout, SceneClass
 from floorplan.core.plan import Unplaced
 
 MIN_MATCH_ODDS = -0.5  # log-odds; below it the network's matches are noise
 OFF_THE_FLOOR = {SceneClass.OUTDOORS: "outdoors", SceneClass.STAIRS: "on stairs"}
+MAX_REASONS = 3  # in the one line of an error
+
+
+class NoUsablePanorama(FloorplanError):
+    def __init__(self, unplaced: Sequence[Unplaced]) -> None:
+        firsts = {entry.reason: entry.file for entry in reversed(unplaced)}
+        shown = [e for e in unplaced if firsts[e.reason] == e.file][:MAX_REASONS]
+        more = f" (and {len(unplaced) - len(shown)} more left out)" * (len(unplaced) > len(shown))
+        reasons = "; ".join(f"{entry.file}: {entry.reason}" for entry in shown)
+        super().__init__(f"No usable panorama. {reasons}{more}.")
 
 
 @dataclass(frozen=True, eq=False)

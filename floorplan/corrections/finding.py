@@ -12,7 +12,7 @@ import webencodings
 
 from floorplan.core.errors import FloorplanError
 from floorplan.corrections.lines import FILE_NAME
-from floorplan.photos.finding import files_in, is_hidden
+from floorplan.photos.finding import TourFolder, is_hidden
 
 MAX_BYTES = 1_000_000
 # Editors hide the ending, and add one of their own.
@@ -27,13 +27,13 @@ DOCUMENTS = {
 MISSPELT = 0.85  # difflib's ratio to "corrections": one letter off passes, "connections" does not
 
 
-def corrections_file(tour: Path, results: Path | None = None) -> Path | None:
+def corrections_file(folder: TourFolder, results: Path | None = None) -> Path | None:
     """`results` is searched for a misplaced one too."""
+    tour, within = folder.path, folder.files
     found = [path for path in _files(tour) if PLAIN.fullmatch(path.name)]
     if len(found) > 1:
         raise FloorplanError(f"Both {found[0].name} and {found[1].name} are in {tour}: keep one.")
     own = found[0] if found else None
-    within = sorted(files_in(tour))
     for path in filter(_is_meant, [*within, *_files(results)]):
         if path.parent == tour and NOT_PLAIN.fullmatch(path.name):
             if not own:  # otherwise it was saved as plain text already

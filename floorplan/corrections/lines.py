@@ -1,5 +1,6 @@
 """The kinds of line that a corrections file has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,3 +50,6 @@ class LeaveOut(Line):
 class Join(Line):
     files: tuple[str, str]
     wanted: bool  # false forbids it
+
+
+type Corrections = Sequence[Line]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from floorplan.corrections.finding import corrections_file, read_text
 from floorplan.corrections.lengths import metres_of
 from floorplan.corrections.lines import Join, LeaveOut, Line, Measure, OnFloor, Rename
 from floorplan.corrections.names import CLOSING, OPENING, Photos, unquoted
-from floorplan.photos.finding import SUFFIXES
+from floorplan.photos.finding import SUFFIXES, TourFolder
 
 MAX_LINE = 1000
 COMMENT = re.compile(r"^#.*| #(?: .*)?$")  # but not the end of "Bedroom #2"
@@ -35,12 +35,12 @@ RUN_ON = re.compile(rf";.*{ENDING}|,.*{ENDING} (?:to|on) ", re.IGNORECASE)
 ONE_A_LINE = "write each correction on a line of its own, or put the name in quotes"
 
 
-def read_corrections(tour: Path, files: Collection[str], results: Path | None = None) -> list[Line]:
-    """`files` are the tour's photographs. Without a corrections file, there are no lines."""
-    path = corrections_file(tour, results)
+def read_corrections(folder: TourFolder, results: Path | None = None) -> list[Line]:
+    """Without a corrections file, there are no lines."""
+    path = corrections_file(folder, results)
     if path is None:
         return []
-    photos, lines = Photos(files), []
+    photos, lines = Photos(folder.photos), []
     for number, typed in enumerate(re.split(r"\r\r\n|\r\n|\r|\n", read_text(path)), 1):
         plain = unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE).split()))
         if words := COMMENT.sub("", plain):

@@ -8,15 +8,19 @@ from statistics import fmean, median
 import numpy as np
 
 from floorplan import pipeline
+from floorplan.core.constraints import UNCONSTRAINED
 from floorplan.core.progress import Track
-from floorplan.core.tour import ObservedTour
+from floorplan.core.tour import NoUsablePanorama, ObservedTour
 from floorplan.datasets.ground_truth import GroundTruth, zind_ground_truth
 from floorplan.datasets.tours import MALFORMED, fault_of
 from floorplan.datasets.zind.tours import Zind
 from floorplan.evaluation.plan import plan_tables, score_plan
 from floorplan.evaluation.tables import Row, Tables, summary
-from floorplan.frontend.matching import observe
+from floorplan.frontend.cache import Cache
+from floorplan.frontend.matching import match_pairs
+from floorplan.frontend.selection import encode_shots
 from floorplan.models.inference.predictor import Predictor
+from floorplan.photos.preparing import level
 
 FEWEST, MOST = 8, 12  # panoramas in a sparse tour
 
@@ -41,7 +45,8 @@ def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) 
         strangers = {f"stranger {k}": file for k, file in enumerate(trials.strangers.values())}
         # Parts of a tour are cut from the whole, and must have all their pairs.
         all_pairs = trials.all_pairs or bool(trials.sparse or strangers)
-        tour = observe(own | strangers, predictor, all_pairs=all_pairs)
+        shots = encode_shots(own | strangers, level, predictor, UNCONSTRAINED, Cache())
+        tour = match_pairs(shots, predictor, UNCONSTRAINED, Cache(), all_pairs=all_pairs)
         heights = (camera.height for truth in truths for camera in truth.cameras)
         height = None if trials.estimate_scale else median(heights)
 
@@ -95,8 +100,8 @@ def _joins(tour: ObservedTour, stranger: str, height: float | None) -> bool:
 
 def _found(tour: ObservedTour, height: float | None) -> list[GroundTruth]:
     try:
-        return [GroundTruth.of(floor) for floor in pipeline.draw_plan(tour, height).floors]
-    except pipeline.NoUsablePanorama:
+        return [GroundTruth.of(floor) for floor in pipeline.assemble(tour, height).floors]
+    except NoUsablePanorama:
         return []
 
 

@@ -12,14 +12,13 @@ from shapely import Geometry, Polygon
 from shapely.affinity import affine_transform
 
 from floorplan.core.geometry import Bools, Floats
-from floorplan.core.shapes import polygons_of
+from floorplan.core.shapes import merged
 from floorplan.datasets.ground_truth import GroundTruth
 from floorplan.evaluation.tables import Row, Tables, summary
 
 RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, 5.0  # metres and degrees
 SCALES = (1.0, *np.geomspace(0.6, 1.6, 25))  # tried before the fit, for a plan at a wrong scale
 MIN_SPREAD = 0.5  # metres; cameras closer together than this fix no scale
-TOUCHING = 0.008  # metres between rooms that have no wall between them
 ROOM_IOU = 0.7
 OPENING_DISTANCE, OPENING_WIDTH = 0.3, 0.3  # metres between middles, and a share of the width
 FIGURES = (
@@ -104,7 +103,7 @@ def _align(floor: GroundTruth, truth: GroundTruth) -> _Fit:
 
 
 def _rooms(fit: _Fit, truth: GroundTruth) -> Row:
-    ours, theirs = _spaces([fit.moved(room) for room in fit.floor.rooms]), _spaces(truth.rooms)
+    ours, theirs = merged([fit.moved(room) for room in fit.floor.rooms]), merged(truth.rooms)
     alike = np.array([[_iou(room, true) > ROOM_IOU for true in theirs] for room in ours])
     matches, f1 = _matched(alike.reshape(len(ours), len(theirs)))
     # In the plan's own scale, which is what its reader gets.
@@ -114,12 +113,6 @@ def _rooms(fit: _Fit, truth: GroundTruth) -> Row:
         "room_f1": f1,
         "area_pct": summary((100 * abs(ratio - 1) for ratio in ratios), median),
     }
-
-
-def _spaces(rooms: Sequence[Polygon]) -> list[Polygon]:
-    """Rooms, with those that touch joined."""
-    grown = shapely.buffer(shapely.make_valid(rooms), TOUCHING / 2, join_style="mitre")
-    return polygons_of(shapely.union_all(grown).buffer(-TOUCHING / 2, join_style="mitre"))
 
 
 def _openings(fit: _Fit, found: Floats, true: Floats) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.relative_pose import direct_pose, solve_pair
 from floorplan.core.geometry import Pose, bearing_of, wrap
 from floorplan.core.observations import POSITIVE_OVERLAP, PairMatch
@@ -44,7 +45,7 @@ def score_pair(match: PairMatch, a: Shot, b: Shot, overlap: float) -> PairScore:
     """The true camera height gives the poses their scale."""
     truth, errors = a.frame_from_camera.inverse() @ b.frame_from_camera, {}
     if overlap >= POSITIVE_OVERLAP:
-        solved = solve_pair(match, square=None)
+        solved = solve_pair(match, None, DEFAULTS.poses)
         poses = {"direct": direct_pose(match), "ransac": solved.a_from_b if solved else None}
         errors = {
             method: PoseError.between(pose.scaled(a.height), truth) if pose else None

@@ -9,8 +9,10 @@ import numpy as np
 
 from floorplan.core.digests import code_digest, digest_of
 from floorplan.core.observations import Correspondence
+from floorplan.core.tour import ObservedTour
 from floorplan.frontend.features import PanoramaFeatures
 from floorplan.store.archive import PICTURE, read_archive, write_archive
+from floorplan.store.ownership import claim
 
 # All the code that the results depend on. import-linter keeps the frontend clear of the assembly.
 SOURCES = ("floorplan.core", "floorplan.photos", "floorplan.models", "floorplan.frontend")
@@ -65,10 +67,14 @@ class Cache:
         if self.folder:
             self.pairs[" ".join(digests)] = paired
 
-    def save(self) -> None:
+    def save(self, tour: ObservedTour) -> None:
+        """Refuses a folder that holds another home's results."""
+        if not (self.folder and tour.files):
+            return
+        claim(self.folder, tour.pictures.keys(), tour.pictures, tour.digests.values())
         entries = self.new | {f"{self.key}.pairs": _packed(dict(sorted(self.pairs.items())))}
         entries[f"{self.key}.rejections"] = _packed(self.rejections)
-        if self.folder and entries != self.old:
+        if entries != self.old:
             write_archive(self.folder, entries)
 
     @staticmethod

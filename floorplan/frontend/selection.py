@@ -3,21 +3,22 @@
 Of a picture that is rejected or private, the cache keeps neither pixels nor features.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from itertools import batched
+from itertools import batched, chain
 from pathlib import Path
 
+from floorplan.core.constraints import Constraints
 from floorplan.core.digests import digest_of, file_digest
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Pixels
 from floorplan.core.plan import LEFT_OUT, Unplaced
-from floorplan.core.progress import Track
-from floorplan.core.threads import in_threads
+from floorplan.core.progress import Track, untracked
+from floorplan.core.threads import in_threads, small_matrices
 from floorplan.frontend.cache import Cache, Rejections
 from floorplan.frontend.features import PanoramaFeatures, extract_features
 from floorplan.models.inference.predictor import Predictor
-from floorplan.photos.preparing import picture_jpeg, prepared
+from floorplan.photos.preparing import LevelPanorama, picture_jpeg
 from floorplan.photos.reading import UnusablePhoto, check_header
 from floorplan.photos.repeats import repeats, view_labels
 
@@ -39,14 +40,17 @@ class Selection:
     digests: dict[str, str]  # by file, of all that have a panorama's header
 
 
-def select_shots(
+@small_matrices()
+def encode_shots(
     photos: Mapping[str, Path],
+    level: Callable[[Path], LevelPanorama],
     predictor: Predictor,
+    constraints: Constraints,
     cache: Cache,
-    track: Track,
-    wanted: Collection[str],
-    left_out: Collection[str],
+    track: Track = untracked,
 ) -> Selection:
+    """Each core levels a panorama and then encodes it, so that few are in memory at once."""
+    wanted, left_out = constraints.wanted, constraints.left_out
     digests, reasons = _digests(photos, left_out)
     files, named, earlier = list(digests), {*wanted, *left_out}, cache.rejections
     tour = digest_of(repr([digests, sorted(wanted), sorted(left_out)]))
@@ -63,7 +67,7 @@ def select_shots(
         for file in files
         if file not in private and file not in reasons_rejected
     }
-    shots, faults = _encode(photos, rest, predictor, cache, track)
+    shots, faults = _encode(photos, rest, level, predictor, cache, track)
     for file, shot in shots.items():
         if shot.features.rejection and file not in named:
             reasons_rejected[file] = shot.features.rejection
@@ -72,7 +76,7 @@ def select_shots(
     shots = {file: shot for file, shot in shots.items() if file not in private}
     repeated = _repeated(shots, wanted)
     used = {file: shot for file, shot in shots.items() if file not in repeated}
-    pictures = {s.digest: s.picture or picture_jpeg(prepared(photos[f])) for f, s in used.items()}
+    pictures = {s.digest: s.picture or picture_jpeg(level(photos[f])) for f, s in used.items()}
 
     for shot in shots.values():
         cache.keep_features(shot.digest, shot.features, pictures.get(shot.digest))
@@ -111,6 +115,7 @@ def _digests(
 def _encode(
     photos: Mapping[str, Path],
     digests: Mapping[str, str],
+    level: Callable[[Path], LevelPanorama],
     predictor: Predictor,
     cache: Cache,
     track: Track,
@@ -124,24 +129,22 @@ def _encode(
     }
     faults: dict[str, str] = {}
 
-    def look(batch: tuple[str, ...]) -> list[EncodedPhoto | None]:
+    def encode(batch: tuple[str, ...]) -> tuple[str, ...]:
         levels = {}
         for digest in batch:
             try:
-                levels[digest] = prepared(paths[digest])
+                levels[digest] = level(paths[digest])
             except UnusablePhoto as reason:
                 faults[digest] = str(reason)
-        described = zip(levels, extract_features(list(levels.values()), predictor), strict=True)
-        results = [
-            EncodedPhoto(digest, features, picture_jpeg(levels[digest]))
-            for digest, features in described
-        ]
-        return [*results, *[None] * (len(batch) - len(results))]
+        for digest, features in zip(
+            levels, extract_features([*levels.values()], predictor), strict=True
+        ):
+            found[digest] = EncodedPhoto(digest, features, picture_jpeg(levels[digest]))
+        return batch
 
     if new := [digest for digest in paths if digest not in found]:
-        batches = in_threads(look, batched(new, predictor.batch, strict=False))
-        results = (result for batch in batches for result in batch)
-        found |= {shot.digest: shot for shot in track(results, "Finding rooms", len(new)) if shot}
+        done = chain.from_iterable(in_threads(encode, batched(new, predictor.batch, strict=False)))
+        list(track(done, "Finding rooms", len(new)))
     return (
         {file: found[digest] for file, digest in digests.items() if digest in found},
         {file: faults[digest] for file, digest in digests.items() if digest in faults},

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from floorplan.core.errors import FloorplanError
@@ -27,29 +28,38 @@ class NoPhotographs(FloorplanError):
     pass
 
 
-def find_photos(tour: Path) -> dict[str, Path]:
-    """The pictures in a folder and its subfolders, by their path within it. Ours are not."""
+@dataclass(frozen=True, eq=False)
+class TourFolder:
+    path: Path
+    photos: dict[str, Path]  # by their path within it; pictures that we wrote are not among them
+    files: list[Path]  # of every kind
+
+
+def find_photos(tour: Path) -> TourFolder:
+    """In a folder and its subfolders."""
     if not tour.exists():
         raise FloorplanError(f"There is no folder {tour}.")
     if not tour.is_dir():
         raise FloorplanError(f"{tour} is a file: give its folder, or use `layout` for one room.")
-    photos, has_video = [], False
-    for count, path in enumerate(files_in(tour), 1):
-        has_video |= path.suffix.lower() in VIDEOS
+    photos, files = [], []
+    for count, path in enumerate(_files_in(tour), 1):
+        files.append(path)
         if path.suffix.lower() in SUFFIXES and not is_ours(path):
             photos.append(path)
         if len(photos) > MAX_PICTURES or count > MAX_FILES:
             limit = f"{MAX_FILES:,} files" if count > MAX_FILES else f"{MAX_PICTURES:,} pictures"
             raise FloorplanError(f"{tour} holds more than {limit}: give the folder of one home.")
     if not photos:
+        has_video = any(path.suffix.lower() in VIDEOS for path in files)
         hint = " Videos are not read: take still panoramas." if has_video else ""
         raise NoPhotographs(
             f"No photographs in {tour}: expected 360° pictures, such as JPEGs.{hint}"
         )
-    return {path.relative_to(tour).as_posix(): path for path in sorted(photos)}
+    named = {path.relative_to(tour).as_posix(): path for path in sorted(photos)}
+    return TourFolder(tour, named, sorted(files))
 
 
-def files_in(tour: Path) -> Iterator[Path]:
+def _files_in(tour: Path) -> Iterator[Path]:
     """With those in subfolders, but none that is hidden. Linked folders are followed, each once."""
 
     def refuse(error: OSError) -> None:

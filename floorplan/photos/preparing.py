@@ -27,7 +27,8 @@ class LevelPanorama:
     fault: str | None  # why it seems to be no sphere
 
 
-def prepared(path: Path) -> LevelPanorama:
+def level(path: Path) -> LevelPanorama:
+    """Decodes a photograph, corrects its exposure and turns it upright."""
     panorama = load_panorama(path)
     flaws = round(misexposure(panorama.pixels), 2) + panorama.is_cropped
     return LevelPanorama(
@@ -37,9 +38,9 @@ def prepared(path: Path) -> LevelPanorama:
     )
 
 
-def picture_jpeg(level: LevelPanorama) -> bytes:
+def picture_jpeg(panorama: LevelPanorama) -> bytes:
     """Pixels alone: nothing of the original's tags comes along."""
-    colours = cv2.cvtColor(level.pixels, cv2.COLOR_RGB2BGR)
+    colours = cv2.cvtColor(panorama.pixels, cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", colours, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
 

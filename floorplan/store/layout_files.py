@@ -1,13 +1,13 @@
 """The files of `layout`, known by the view in their picture: names may repeat or change."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from floorplan.core.geometry import Pixels
 from floorplan.core.ledger import read_ledger, unedited
-from floorplan.photos.finding import OVERLAY_SUFFIX
-from floorplan.photos.preparing import jpeg_thumbnail, prepared, thumbnail
+from floorplan.photos.finding import OVERLAY_SUFFIX, TourFolder
+from floorplan.photos.preparing import jpeg_thumbnail, level, thumbnail
 from floorplan.photos.reading import UnusablePhoto
 from floorplan.photos.repeats import correlation
 from floorplan.store.results import Written, locked, publish
@@ -25,8 +25,9 @@ def publish_layout(folder: Path, contents: Mapping[str, bytes], panorama: Pixels
         return publish(folder, contents, keep=keep)
 
 
-def remove_layouts(folders: Iterable[Path], photos: Iterable[Path]) -> list[Path]:
-    """Removes from these folders the files of these photographs' views, and returns them."""
+def remove_layouts(tour: TourFolder, results: Path, photos: Collection[str]) -> list[Path]:
+    """Removes the files of these photographs' views, from the tour and from the results."""
+    folders = dict.fromkeys([results, *(path.parent for path in tour.files)]) if photos else {}
     holders = [
         folder
         for folder in folders
@@ -35,7 +36,7 @@ def remove_layouts(folders: Iterable[Path], photos: Iterable[Path]) -> list[Path
     views, removed = [], []
     for photo in photos if holders else ():
         with suppress(UnusablePhoto):
-            views.append(thumbnail(prepared(photo).pixels))
+            views.append(thumbnail(level(tour.photos[photo]).pixels))
     for folder in holders:
         for _, picture, names in _layouts(folder):
             if any(_shows(picture, view) for view in views):

@@ -29,7 +29,7 @@ from floorplan.training.settings import Settings, Task
 
 TRAINING, VALIDATING = 0, 1  # in seeds, so that the two never share a generated home
 VALIDATION_BATCHES = 4
-MAX_WORKERS = 12  # that data one GPU
+MAX_WORKERS = 12  # that feed one GPU
 DOOR_SHOTS, DOOR_REUSE, DOOR_STORE = 8, 4, 2000  # panoramas in a sample, its steps, samples kept
 
 

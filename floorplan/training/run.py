@@ -6,10 +6,9 @@ from pathlib import Path
 
 import torch
 
-from floorplan.core.digests import files_digest
 from floorplan.core.progress import Track
 from floorplan.datasets.identity import dataset_digest
-from floorplan.models.files import BEST, LAST, weight_files
+from floorplan.models.files import BEST, LAST, weights_digest
 from floorplan.models.storage import load_doors, load_networks, save_parts
 from floorplan.training.compiling import compile_layers
 from floorplan.training.data import TrainingData
@@ -42,9 +41,8 @@ class Run:
         model = starting_model(settings, recipe.config, checkpoint, not self.data.on_gpu)
         self.task = task_for(model.to(context.device), self.data)
 
-        share = min(
-            1, self.data.batch * context.size / recipe.batch[1]
-        )  # rates are for a GPU's batch
+        # The rates are for a GPU's batch.
+        share = min(1, self.data.batch * context.size / recipe.batch[1])
         if settings.preset is Preset.PAPER:
             optimisation = paper_optimisation(model, settings.rate * share)
         else:
@@ -69,7 +67,7 @@ class Run:
 def _input_digests(settings: Settings) -> dict[str, str]:
     """By option. A run that has begun no longer needs its starting weights, so they may be gone."""
     weights = {"weights": settings.weights, "door-weights": settings.door_weights}
-    digests = {k: files_digest(weight_files(p)) for k, p in weights.items() if p and p.exists()}
+    digests = {k: weights_digest(p) for k, p in weights.items() if p and p.exists()}
     if settings.data and settings.data.is_dir():
         digests["data"] = dataset_digest(settings.data)
     return digests

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from floorplan.core.digests import code_digest, digest_of, files_digest
+from floorplan.core.digests import code_digest, digest_of
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.output import DRAFTS, unzipped, user_cache, write_files, zipped
 from floorplan.core.threads import cores
-from floorplan.models.files import weight_files
+from floorplan.models.files import weights_digest
 from floorplan.models.inference.engines import Arrays
 from floorplan.models.inference.runtime import OUTPUT, openvino
 
@@ -45,7 +45,7 @@ class CpuEngine:
             "ENABLE_CPU_PINNING": False,
         }
         machine = self.core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, openvino.__version__
-        sources = files_digest(weight_files(weights)), code_digest("floorplan.models")
+        sources = weights_digest(weights), code_digest("floorplan.models")
         file = user_cache() / "networks" / f"{digest_of(*sources, repr(machine))}.zip"
         with _one_at_a_time(file.parent):
             self.backbone, models = _stored(file) or self._made(weights, file)

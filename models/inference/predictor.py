@@ -10,15 +10,14 @@ from threading import Lock
 import numpy as np
 
 from floorplan.core.choices import Device
-from floorplan.core.digests import digest_of, files_digest
+from floorplan.core.digests import digest_of
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.observations import Boundary, Correspondence, FloorMarks, PairMatch, RoomLayout
 from floorplan.core.threads import in_threads
-from floorplan.models.files import SHIPPED, weight_files
+from floorplan.models.files import SHIPPED, weights_digest
 from floorplan.models.inference.engines import Arrays, Engine, start_engine
-from floorplan.models.networks.config import DINOV2
-from floorplan.models.projection import EQUIRECTANGULAR, RING_RANGES, SQUEEZED
+from floorplan.models.projection import PROJECTIONS, RING_RANGES
 
 USUAL_SPREAD = 0.03  # of a depth, from a network that does not say
 
@@ -53,14 +52,9 @@ class Predictor:
         """`single` is for one panorama and no pairs: all cores then work on it together."""
         self.single = single
         self.weights, self.device = Path(weights or SHIPPED), Device(device)
-        self.files = weight_files(self.weights)
+        self.key = digest_of(weights_digest(self.weights), self.device)  # of its results
         self._engine: Engine | None = None
         self._starting = Lock()
-
-    @cached_property
-    def key(self) -> str:
-        """The same key gives the same results."""
-        return digest_of(files_digest(self.files), self.device)
 
     @property
     def engine(self) -> Engine:
@@ -77,7 +71,7 @@ class Predictor:
         """Takes equirectangular RGB pictures [h, w, 3]."""
         if not panoramas:
             return []
-        projection = SQUEEZED if self.engine.backbone == DINOV2 else EQUIRECTANGULAR
+        projection = PROJECTIONS[self.engine.backbone]
         found = self.engine.see(np.stack([projection.resample(each) for each in panoramas]))
         tokens = found.pop("tokens", None)
         descriptor = found.pop("descriptor", tokens)
@@ -94,13 +88,23 @@ class Predictor:
 
     def match_all(self, tour: Sequence[Encoded]) -> Iterator[PairMatch]:
         """Every pair of the tour."""
-        return self.match(tour, list(combinations(range(len(tour)), 2)))
+        return Matcher(self, tour).match(list(combinations(range(len(tour)), 2)))
 
-    def match(self, tour: Sequence[Encoded], pairs: list[tuple[int, int]]) -> Iterator[PairMatch]:
+
+class Matcher:
+    """The pair network over one tour, whose tokens go to the device once."""
+
+    def __init__(self, predictor: Predictor, tour: Sequence[Encoded]) -> None:
+        self.predictor, self.tour = predictor, tour
+
+    @cached_property
+    def _tokens(self) -> object:
+        return self.predictor.engine.hold(np.stack([encoded.tokens for encoded in self.tour]))
+
+    def match(self, pairs: list[tuple[int, int]]) -> Iterator[PairMatch]:
         if not pairs:
             return
-        engine = self.engine
-        held = engine.hold(np.stack([encoded.tokens for encoded in tour]))
+        engine, tour, held = self.predictor.engine, self.tour, self._tokens
 
         def matched(batch: Sequence[tuple[int, int]]) -> list[PairMatch]:
             owners = [pair[side] for side in (0, 1) for pair in batch]

@@ -14,14 +14,13 @@ from floorplan.models.networks.lgt_net import LgtNet
 from floorplan.models.networks.outputs import LayoutOutput
 from floorplan.models.networks.pairs import PairNetwork
 from floorplan.models.networks.resnet import HeightCompression, ResNet
-from floorplan.models.projection import EQUIRECTANGULAR, SQUEEZED, Projection
+from floorplan.models.projection import PROJECTIONS
 
 
 @dataclass(frozen=True)
 class Backbone:
     """An encoder, with the parts that fit it."""
 
-    projection: Projection
     encoder: type[Encoder | ResNet]
     features: type[ColumnFeatures | HeightCompression]
     layout: type[LayoutNetwork | LgtNet]
@@ -29,8 +28,8 @@ class Backbone:
 
 
 BACKBONES = {
-    DINOV2: Backbone(SQUEEZED, Encoder, ColumnFeatures, LayoutNetwork, PairNetwork),
-    RESNET: Backbone(EQUIRECTANGULAR, ResNet, HeightCompression, LgtNet, CoVisPose),
+    DINOV2: Backbone(Encoder, ColumnFeatures, LayoutNetwork, PairNetwork),
+    RESNET: Backbone(ResNet, HeightCompression, LgtNet, CoVisPose),
 }
 
 
@@ -38,7 +37,7 @@ class Networks(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         backbone = BACKBONES[config.backbone]
-        self.config, self.projection = config, backbone.projection
+        self.config, self.projection = config, PROJECTIONS[config.backbone]
         self.encoder, self.features = backbone.encoder(), backbone.features()
         self.layout = backbone.layout(config) if config.layout_blocks else None
         self.pairs = backbone.pairs(config) if config.pair_blocks else None

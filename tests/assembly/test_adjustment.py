@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from floorplan.assembly.least_squares import ResidualBlock, solve_least_squares
+from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.photometric import photometric_consistency
 from floorplan.assembly.poses.scale import estimate_scale
@@ -15,7 +16,7 @@ from floorplan.assembly.walls.bundle_adjustment import bundle_adjusted
 from floorplan.core.geometry import Pose
 from floorplan.frontend.door_heights import door_tops
 from floorplan.photos.preparing import thumbnail
-from floorplan.pipeline import draw_plan
+from floorplan.pipeline import assemble
 from tests.support import homes
 from tests.support.homes import CAMERAS, HEIGHT, all_matches, assert_close, layout_at, observed
 
@@ -41,7 +42,9 @@ def test_shared_walls_bring_cameras_back_and_a_slanted_wall_stays():
     views = {
         k: View(LAYOUTS[k], Pose(*(p.vector + noise[k])), HEIGHT) for k, p in enumerate(CAMERAS)
     }
-    poses = [view.floor_from_camera for view in bundle_adjusted(views, [], HEIGHT).values()]
+    poses = [
+        view.floor_from_camera for view in bundle_adjusted(views, [], HEIGHT, DEFAULTS).values()
+    ]
     for pose, true in zip(poses, CAMERAS, strict=True):
         assert_close(poses[0].inverse() @ pose, CAMERAS[0].inverse() @ true, 0.006, 0.08)
     assert homes.fused(poses, LAYOUTS).rooms[0].outline.area == pytest.approx(
@@ -53,7 +56,7 @@ def test_shared_walls_bring_cameras_back_and_a_slanted_wall_stays():
 def test_cameras_at_other_heights(heights):
     layouts = [rescaled_layout(each, 1 / h) for each, h in zip(LAYOUTS, heights, strict=True)]
     matches = [rescaled_match(match, 1 / np.array(heights)) for match in all_matches()]
-    [floor] = draw_plan(observed(layouts, matches), HEIGHT).floors
+    [floor] = assemble(observed(layouts, matches), HEIGHT).floors
     assert [c.height / HEIGHT for c in floor.cameras] == pytest.approx(heights, rel=0.01)
     assert floor.area == pytest.approx(homes.LIVING.area + homes.BEDROOM.area, rel=0.01)
     assert [room.ceiling for room in floor.rooms] == pytest.approx([homes.CEILING] * 2, rel=0.01)
@@ -61,7 +64,7 @@ def test_cameras_at_other_heights(heights):
 
 def test_a_low_ceiling_alone_is_no_raised_camera():
     layouts = [*LAYOUTS[:3], replace(LAYOUTS[3], ceiling=2.1 / HEIGHT), LAYOUTS[4]]
-    assert relative_heights(layouts, all_matches()).tolist() == [1] * 5
+    assert relative_heights(layouts, all_matches(), DEFAULTS.poses).tolist() == [1] * 5
 
 
 def test_the_top_of_a_doors_casing_is_measured():
@@ -74,8 +77,10 @@ def test_the_top_of_a_doors_casing_is_measured():
 
 def test_doors_correct_the_networks_scale_and_narrow_it():
     guessed = [replace(layout, camera_height=1.07 * HEIGHT) for layout in LAYOUTS]
-    alone = estimate_scale(guessed)
-    helped = estimate_scale([replace(each, door_tops=(2.1 / HEIGHT,) * 3) for each in guessed])
+    alone = estimate_scale(guessed, DEFAULTS.poses)
+    helped = estimate_scale(
+        [replace(each, door_tops=(2.1 / HEIGHT,) * 3) for each in guessed], DEFAULTS.poses
+    )
     assert alone.camera_height > 1.05 * HEIGHT
     assert helped.camera_height == pytest.approx(HEIGHT, rel=0.02)
     assert helped.uncertainty < alone.uncertainty
@@ -88,6 +93,6 @@ def test_rooms_of_one_shape_and_other_looks_are_told_apart():
         return replace(LAYOUTS[k], thumbnail=thumbnail(picture))
 
     a_from_b = (CAMERAS[1].inverse() @ CAMERAS[2]).scaled(1 / HEIGHT)
-    assert photometric_consistency(seen(1, 3), seen(2, 3), a_from_b) > 0.9
-    assert photometric_consistency(seen(1, 3), seen(2, 5), a_from_b) < 0.3
-    assert photometric_consistency(seen(1, 3), seen(2, 3), Pose(40, 0)) is None
+    assert photometric_consistency(seen(1, 3), seen(2, 3), a_from_b, DEFAULTS.poses) > 0.9
+    assert photometric_consistency(seen(1, 3), seen(2, 5), a_from_b, DEFAULTS.poses) < 0.3
+    assert photometric_consistency(seen(1, 3), seen(2, 3), Pose(40, 0), DEFAULTS.poses) is None

@@ -5,7 +5,7 @@ from shapely import LineString, Polygon, box
 
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
-from floorplan.pipeline import draw_plan
+from floorplan.pipeline import assemble
 from tests.support.homes import HEIGHT, assert_close, layout_at, observed
 
 HALL = Polygon([(0, 0), (7, 0), (7, 2), (3.2, 2), (3.2, 5), (0, 5)])
@@ -15,7 +15,7 @@ IN_HALL, IN_STUDY = Pose(1.5, 1.1, 0.4), Pose(5.6, 3.9, -2.0)
 
 
 def plan_of(*views):
-    return draw_plan(observed([layout_at(*view) for view in views], []), HEIGHT)
+    return assemble(observed([layout_at(*view) for view in views], []), HEIGHT)
 
 
 def test_a_room_that_fills_its_place_is_joined_across_a_closed_door():

@@ -6,6 +6,7 @@ import shapely
 from shapely import box
 
 from floorplan.assembly.floors import name_floors
+from floorplan.assembly.parameters import DEFAULTS
 from floorplan.core.floor_names import floor_of, floors_by_folder
 from floorplan.core.geometry import column_bearings, direction
 from floorplan.core.observations import FloorMarks
@@ -23,7 +24,7 @@ def group(folder, cameras=5, stairs=()):
 
 def names(*groups, shot_on_stairs=False):
     known = floors_by_folder(camera.file for group in groups for camera in group.cameras)
-    return [floor.name for floor in name_floors(groups, known, shot_on_stairs)]
+    return [floor.name for floor in name_floors(groups, known, shot_on_stairs, DEFAULTS.rooms)]
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,5 @@ def test_stairs_are_marked_where_the_views_agree():
     [flight] = floor.stairs
     assert iou(flight, FLIGHT) > 0.75
     svg = svg_of(plan_of(floor))
-    assert len(svg.findall(".//*[@id='floor-1-flight-1']/{*}path")) in range(
-        9, 12
-    )  # with its outline
+    treads_and_outline = svg.findall(".//*[@id='floor-1-flight-1']/{*}path")
+    assert len(treads_and_outline) in range(9, 12)

@@ -6,8 +6,10 @@ import shapely
 from shapely import Polygon, box
 from shapely.affinity import rotate
 
+from floorplan.assembly.dimensions import MIN_THICKNESS
 from floorplan.assembly.openings.partitions import close_beside_doors
-from floorplan.assembly.walls.faces import MIN_THICKNESS, slab
+from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.walls.faces import slab
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Boundary, Role, RoomLayout
 from tests.support import homes
@@ -150,8 +152,8 @@ def test_a_doorway_that_shows_nothing_beyond_is_no_door():
 def test_a_door_is_carried_on_to_a_near_wall_or_else_dropped():
     door = slab(np.array([[0.0, 2.0], [1.0, 2.0]]))
     narrow, wide = (box(0, 0, width, 4).difference(door) for width in (1.5, 4))
-    assert len(close_beside_doors(narrow, [door]).geoms) == 2
-    assert close_beside_doors(wide, [door]).covers(door)
+    assert len(close_beside_doors(narrow, [door], DEFAULTS.openings).geoms) == 2
+    assert close_beside_doors(wide, [door], DEFAULTS.openings).covers(door)
 
 
 def test_faces_that_cross_are_one_wall():

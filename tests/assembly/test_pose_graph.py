@@ -6,27 +6,32 @@ import numpy as np
 from shapely import box
 
 from floorplan.assembly.alignment.layouts import align_layouts
+from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.free_space import FreeSpace
 from floorplan.assembly.poses.merging import merge_components
 from floorplan.assembly.poses.optimisation import optimised_poses
-from floorplan.assembly.poses.pose_graph import PoseGraph
-from floorplan.assembly.poses.relative_pose import PairPose
+from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
+from floorplan.assembly.poses.relative_pose import PairPose, position_sigma
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
 from tests.support.homes import CAMERAS, HEIGHT, all_matches, assert_close, layout_at, observed
 
+PARAMS = DEFAULTS.poses
 LAYOUTS = [layout_at(pose) for pose in CAMERAS]
 POSES = [pose.scaled(1 / HEIGHT) for pose in CAMERAS]
 CUPBOARD = layout_at(Pose(20.3, 20.4), box(20, 20, 21, 21.3))
 
 
-def pair(a, b, a_from_b=None, score=5.0):
-    return PairPose(a, b, a_from_b or POSES[a].inverse() @ POSES[b], 1e3 * np.eye(3), score)
+def pair(a, b, a_from_b=None, score=5.0, precision=1e3):
+    a_from_b, information = a_from_b or POSES[a].inverse() @ POSES[b], precision * np.eye(3)
+    return PairPose(
+        a, b, a_from_b, information, score, position_sigma(a_from_b, information, PARAMS)
+    )
 
 
 def join(layouts, pairs, overlap=None):
     overlap = np.zeros((len(layouts), len(layouts))) if overlap is None else overlap
-    return [group.poses for group in merge_components(PoseGraph(layouts, pairs, overlap))]
+    return [group.poses for group in merge_components(PoseGraph(layouts, pairs, overlap, PARAMS))]
 
 
 def assert_true_poses(group):
@@ -37,7 +42,7 @@ def assert_true_poses(group):
 
 def test_places_a_home_square_to_its_frame():
     tour = observed(LAYOUTS, all_matches())
-    [group] = (g.poses for g in merge_components(PoseGraph.of(LAYOUTS, tour.matches, tour.overlap)))
+    [group] = join(LAYOUTS, relative_poses(LAYOUTS, tour.matches, PARAMS), tour.overlap)
     assert_true_poses(group)
     assert abs(math.remainder(group[0].heading - CAMERAS[0].heading, math.pi)) < 0.005
 
@@ -61,7 +66,7 @@ def test_look_alike_rooms_stay_apart_if_the_network_saw_no_overlap():
     assert [list(group) for group in groups] == [[0, 1], [2]]
 
 
-def test_two_equal_placings_leave_a_room_apart():
+def test_two_equal_hypotheses_leave_a_room_apart():
     layouts = [*LAYOUTS[:2], CUPBOARD]
     here, there = pair(0, 2, Pose(20, 0)), pair(1, 2, Pose(0, -30))
     assert len(join(layouts, [pair(0, 1), here])) == 1
@@ -78,14 +83,16 @@ def test_an_early_mistake_is_undone_when_later_cameras_contradict_it():
     assert [list(group) for group in join(layouts, [false, *true])] == [[0, 1, 2, 4], [3], [5]]
 
 
-def test_a_contradicted_pair_does_not_come_back_as_a_slim_join():
-    graph = PoseGraph([LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)))
-    groups, options = align_layouts(merge_components(graph), graph, HEIGHT)
+def test_a_contradicted_pair_does_not_come_back_by_layout_alignment():
+    graph = PoseGraph(
+        [LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)), PARAMS
+    )
+    groups, options = align_layouts(merge_components(graph), graph, HEIGHT, [], DEFAULTS)
     assert (len(groups), options) == (2, [])
 
 
 def test_a_far_and_vague_pair_joins_nothing():
-    vague = PairPose(0, 1, Pose(20, 0), 10 * np.eye(3), 7.0)
+    vague = pair(0, 1, Pose(20, 0), score=7, precision=10)
     assert len(join([LAYOUTS[1], CUPBOARD], [vague])) == 2
 
 
@@ -98,14 +105,14 @@ def test_cameras_on_floors_of_different_names_never_share_a_group():
 
 def test_confidence_falls_along_a_chain_of_weak_joins():
     pairs = [pair(0, 1, score=7), pair(0, 4, score=7), pair(1, 4, score=7), pair(1, 3, score=3.2)]
-    group, _ = merge_components(PoseGraph(LAYOUTS, pairs, np.zeros((5, 5))))
+    group, _ = merge_components(PoseGraph(LAYOUTS, pairs, np.zeros((5, 5)), PARAMS))
     assert 0.9 < group.confidence[3] < 0.99 < group.confidence[0]
 
 
 def test_a_walls_two_faces_are_not_an_overlap():
     cameras = [Pose(21, 21), Pose(23, 21)]
     rooms = [box(20, 20, 22, 22), box(22.1, 20, 24, 22)]
-    space = FreeSpace(list(map(layout_at, cameras, rooms, strict=True)))
+    space = FreeSpace(list(map(layout_at, cameras, rooms, strict=True)), PARAMS)
     poses = np.array([pose.scaled(1 / HEIGHT).vector for pose in cameras])
     assert space.compare([0], [1], poses).shared.item() < 0.02
 
@@ -113,8 +120,10 @@ def test_a_walls_two_faces_are_not_an_overlap():
 def test_a_door_since_opened_is_no_conflict():
     poses = np.array([[0, 0, 0], [0.2, 0.3, 0]])
     shut = replace(CUPBOARD, roles=np.tile(np.eye(len(Role))[Role.CLOSED_DOOR], (256, 1)))
-    assert FreeSpace([LAYOUTS[1], CUPBOARD]).compare([0], [1], poses).seen_through.item() > 0.3
-    assert FreeSpace([LAYOUTS[1], shut]).compare([0], [1], poses).seen_through.item() < 0.02
+    assert (
+        FreeSpace([LAYOUTS[1], CUPBOARD], PARAMS).compare([0], [1], poses).seen_through.item() > 0.3
+    )
+    assert FreeSpace([LAYOUTS[1], shut], PARAMS).compare([0], [1], poses).seen_through.item() < 0.02
 
 
 def test_refining_closes_a_loop():
@@ -122,4 +131,6 @@ def test_refining_closes_a_loop():
     poses = np.array([pose.vector for pose in POSES]) + noise
     loop = [pair(camera, (camera + 1) % 5) for camera in range(5)]
     axes = -np.array([pose.heading for pose in POSES])
-    assert_true_poses([Pose(*vector) for vector in optimised_poses([*range(5)], loop, poses, axes)])
+    assert_true_poses(
+        [Pose(*vector) for vector in optimised_poses([*range(5)], loop, poses, axes, PARAMS)]
+    )

@@ -14,7 +14,7 @@ from floorplan import FloorPlan
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Boundary
 from floorplan.export.plan_json import as_stored
-from floorplan.pipeline import draw_plan
+from floorplan.pipeline import assemble
 from tests.support import homes
 from tests.support.homes import HEIGHT, all_matches, layout_at, observed
 from tests.support.pictures import pixels_of, save
@@ -30,7 +30,7 @@ def random_cameras(rng):
 
 def drawn(cameras, layouts=None):
     layouts = layouts or list(map(layout_at, cameras))
-    return as_stored(draw_plan(observed(layouts, all_matches(cameras)), HEIGHT))
+    return as_stored(assemble(observed(layouts, all_matches(cameras)), HEIGHT))
 
 
 @cache

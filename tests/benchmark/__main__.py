@@ -68,7 +68,7 @@ def main(
     if peer := peer_seconds:
         print(f"The peer: {peer:.3f} s, or {peer / alone:.1f} and {peer / in_turn:.1f} times those")
         if USUAL in times:
-            share = times[USUAL] / peer / len(find_photos(inputs.usual))
+            share = times[USUAL] / peer / len(find_photos(inputs.usual).photos)
             print(f"{USUAL} / the peer's layouts of it: {share:.2f}")
 
 

@@ -57,7 +57,7 @@ class Inputs:
     @property
     def originals(self):
         name = "originals-of-given" if self.given else "originals"
-        return self._resized(name, find_photos(self.usual).values(), ORIGINAL, GRAIN)
+        return self._resized(name, find_photos(self.usual).photos.values(), ORIGINAL, GRAIN)
 
     def _resized(self, name, files, size, grain=0):
         folder, draft = self.work / name, self.work / f"{name}.partial"

@@ -53,7 +53,9 @@ def test_a_bad_tour_stops_no_other_and_finished_ones_are_skipped(tmp_path, monke
 
 def test_a_fault_of_ours_stops_no_other_tour(tmp_path, monkeypatch):
     tours, real = [tour_of(tmp_path / name, "05.jpg") for name in "ab"], api.reconstruct
-    monkeypatch.setattr(api, "reconstruct", lambda t, **o: 1 / 0 if t == tours[0] else real(t, **o))
+    monkeypatch.setattr(
+        api, "reconstruct", lambda t, **o: 1 / 0 if t.path == tours[0] else real(t, **o)
+    )
     result = run("reconstruct", *tours)
     assert list(results(result.stdout).values()) == ["failed", "done"]
     assert "ZeroDivisionError" in result.stdout
@@ -83,6 +85,7 @@ def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
         tmp_path / "alone/plan.json"
     ).read_text()
     listening = {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
+    assert listening
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
 
 

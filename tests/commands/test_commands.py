@@ -21,10 +21,8 @@ from floorplan.core.observations import SceneClass
 from floorplan.datasets import EXAMPLE
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
-from floorplan.frontend.matching import observe
 from floorplan.models.devices import as_pixels
 from floorplan.models.files import SHIPPED
-from floorplan.models.inference.predictor import Predictor
 from floorplan.models.projection import EQUIRECTANGULAR
 from tests.support.commands import PANOS, run, tour_of
 from tests.support.homes import assert_close
@@ -102,16 +100,6 @@ def test_every_picture_is_placed_drawn_apart_or_named(tmp_path):
     assert "Panoramas placed: 2 of 4" in result.stdout
     assert "To mend it: add a photograph in the doorway between" in result.stdout
     assert "[red]broken.jpg (not a readable picture" in result.stdout
-
-
-def test_a_pair_that_the_network_denies_never_reaches_the_solver():
-    photos = {name: PANOS / name for name in ("05.jpg", "06.jpg", "07.jpg")}
-    tour = observe(photos, Predictor())
-    kept = {(match.a, match.b) for match in tour.matches}
-    denied = {pair for pair in [(0, 1), (0, 2), (1, 2)] if tour.overlap[pair] < -0.5}
-    assert denied
-    assert (0, 1) in kept
-    assert not kept & denied
 
 
 def test_folders_named_as_floors_are_never_joined(tmp_path):

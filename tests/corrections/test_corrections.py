@@ -11,12 +11,13 @@ import floorplan
 from floorplan import FloorplanError
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
-from floorplan.core.progress import untracked
-from floorplan.corrections.joining import joined_plan
+from floorplan.corrections.edits import apply_edits
 from floorplan.corrections.lengths import metres_of
 from floorplan.corrections.lines import Join, LeaveOut, Measure, OnFloor, Rename
+from floorplan.corrections.placing import constraints_of
 from floorplan.corrections.reading import read_corrections
-from floorplan.corrections.rooms import mended
+from floorplan.photos.finding import TourFolder
+from floorplan.pipeline import assemble
 from tests.support.commands import run, succeed, tour_of
 from tests.support.homes import HEIGHT, LIVING, assert_close, layout_at, observed
 from tests.support.plans import plan_of
@@ -47,6 +48,15 @@ LINES = [
 ]
 
 
+def read(folder, photos):
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return read_corrections(TourFolder(folder, {name: folder / name for name in photos}, files))
+
+
+def joined_plan(tour, lines):
+    return apply_edits(assemble(tour, HEIGHT, constraints_of(lines, tour.files)), lines)
+
+
 def corrected(tour, *lines, height=1.5):
     (tour / "corrections.txt").write_text("\n".join(lines), "utf-8")
     return floorplan.reconstruct(tour, camera_height=height, cache=tour / "floorplan")
@@ -75,7 +85,7 @@ def floors(plan):
 )
 def test_it_reads_the_same_however_it_was_saved(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
-    assert read_corrections(tmp_path, FILES) == LINES
+    assert read(tmp_path, FILES) == LINES
 
 
 @pytest.mark.parametrize(
@@ -101,7 +111,7 @@ def test_it_reads_the_same_however_it_was_saved(tmp_path, name, data):
 def test_a_mistake_gets_its_line_and_its_cause(tmp_path, line, cause):
     (tmp_path / "corrections.txt").write_bytes(b"# mine\n\n" + line)
     with pytest.raises(FloorplanError, match=f"corrections.txt, line 3: .*{cause}"):
-        read_corrections(tmp_path, FILES)
+        read(tmp_path, FILES)
 
 
 @pytest.mark.parametrize(
@@ -119,13 +129,13 @@ def test_a_mistake_gets_its_line_and_its_cause(tmp_path, line, cause):
 def test_two_corrections_may_share_a_line(tmp_path, line):
     (tmp_path / "corrections.txt").write_text(line, "utf-8")
     expected = [Rename(1, "a.jpg", None, "Study"), LeaveOut(1, "up/b.JPG")]
-    assert read_corrections(tmp_path, FILES) == expected
+    assert read(tmp_path, FILES) == expected
 
 
 def test_a_line_may_hold_corrections_of_every_kind(tmp_path):
     lines = [line.partition(" # ")[0] for line in TEXT.splitlines()[1:]]
     (tmp_path / "corrections.txt").write_text("; ".join(lines), "utf-8")
-    assert read_corrections(tmp_path, FILES) == [replace(line, number=1) for line in LINES]
+    assert read(tmp_path, FILES) == [replace(line, number=1) for line in LINES]
 
 
 @pytest.mark.parametrize(
@@ -136,9 +146,9 @@ def test_a_line_may_hold_corrections_of_every_kind(tmp_path):
 def test_a_name_may_hold_commas_and_semicolons(tmp_path, name):
     (tmp_path / "corrections.txt").write_text(f"rename a.jpg to {name}")
     rename = Rename(1, "a.jpg", None, name.strip('"'))
-    assert read_corrections(tmp_path, FILES) == [rename]
+    assert read(tmp_path, FILES) == [rename]
     (tmp_path / "corrections.txt").write_text(f"rename a.jpg to {name}; leave out b.jpg")
-    assert read_corrections(tmp_path, FILES) == [rename, LeaveOut(1, "up/b.JPG")]
+    assert read(tmp_path, FILES) == [rename, LeaveOut(1, "up/b.JPG")]
 
 
 @pytest.mark.parametrize(
@@ -156,7 +166,7 @@ def test_a_name_may_hold_commas_and_semicolons(tmp_path, name):
 def test_leave_out_takes_a_list(tmp_path, typed, files):
     (tmp_path / "corrections.txt").write_text(f"leave out {typed}")
     tour = ["a.jpg", "b.jpg", "c.jpg", "a, b.jpg", "bed and bath; 2.jpg", "bath.jpg"]
-    lines = read_corrections(tmp_path, [*tour, "bath, separate wc.jpg"])
+    lines = read(tmp_path, [*tour, "bath, separate wc.jpg"])
     assert lines == [LeaveOut(1, file) for file in files]
 
 
@@ -182,10 +192,10 @@ def test_a_misnamed_or_misplaced_file_stops_the_run(tmp_path, name, beside_the_r
 def test_a_file_one_folder_up_stops_the_run_if_it_leaves_out_a_photograph(tmp_path):
     tour = tour_of(tmp_path / "panos", "05.jpg")
     (tmp_path / "corrections.txt").write_text("leave out 06.jpg")
-    assert read_corrections(tour, ["05.jpg"]) == []
+    assert read(tour, ["05.jpg"]) == []
     (tmp_path / "corrections.txt").write_text("leave out 05.jpg")
     with pytest.raises(FloorplanError, match="would not be read"):
-        read_corrections(tour, ["05.jpg"])
+        read(tour, ["05.jpg"])
 
 
 def test_backups_copies_and_other_files_stop_nothing(tmp_path):
@@ -195,13 +205,13 @@ def test_backups_copies_and_other_files_stop_nothing(tmp_path):
               "colour correction.jpg", "lens corrections.xmp", "connections.txt"]  # fmt: skip
     for name in others:
         (tmp_path / name).write_text("other")
-    assert read_corrections(tmp_path, FILES) == [LeaveOut(1, "a.jpg")]
+    assert read(tmp_path, FILES) == [LeaveOut(1, "a.jpg")]
 
 
 def test_a_word_processors_file_is_not_passed_over(tmp_path):
     (tmp_path / "corrections.rtf").write_text("{\\rtf1 leave out a.jpg}")
     with pytest.raises(FloorplanError, match="not plain text"):
-        read_corrections(tmp_path, FILES)
+        read(tmp_path, FILES)
 
 
 @pytest.mark.parametrize(
@@ -268,20 +278,20 @@ def test_a_forced_join_takes_the_door_that_both_photographs_see():
     tour = observed(
         [layout_at(pose, room, [door]) for pose, room in zip(poses, (hall, study), strict=True)], []
     )
-    assert len(joined_plan(tour, [], HEIGHT, untracked).floors) == 2
+    assert len(joined_plan(tour, []).floors) == 2
     join = Join(4, ("1.jpg", "0.jpg"), wanted=True)
-    [floor] = joined_plan(tour, [join], HEIGHT, untracked).floors
+    [floor] = joined_plan(tour, [join]).floors
     one, other = (camera.floor_from_camera for camera in floor.cameras)
     assert_close(one.inverse() @ other, poses[0].inverse() @ poses[1], 0.04, 0.3)
 
     doorless = replace(tour, layouts=[tour.layouts[0], layout_at(poses[1], study, [])])
     with pytest.raises(FloorplanError, match="line 4: they share no view"):
-        joined_plan(doorless, [join], HEIGHT, untracked)
+        joined_plan(doorless, [join])
 
 
 def test_two_names_divide_an_open_plan():
     lines = [Rename(1, "0.jpg", None, "Dining"), Rename(2, "1.jpg", None, "Lounge")]
-    plan = mended(plan_of(), lines)
+    plan = apply_edits(plan_of(), lines)
     dining, lounge = room_at(plan, "0.jpg"), room_at(plan, "1.jpg")
     assert (dining.name, lounge.name) == ("Dining", "Lounge")
     assert dining.area + lounge.area == pytest.approx(LIVING.area, rel=0.005)
@@ -289,7 +299,7 @@ def test_two_names_divide_an_open_plan():
 
 
 def test_a_room_without_a_photograph_is_named_by_one_near_it():
-    plan = mended(plan_of(), [Rename(1, "1.jpg", "bedroom", "Study")])
+    plan = apply_edits(plan_of(), [Rename(1, "1.jpg", "bedroom", "Study")])
     assert [room.name for room in plan.floors[0].rooms] == ["Room", "Study"]
 
 

@@ -17,10 +17,8 @@ def building(rng, rooms, each):
     for room in range(1, rooms):
         a, b = room * each, rng.integers(room * each)
         overlap[a, b] = overlap[b, a] = 4
-        descriptor[a, :5], descriptor[b, :5] = (
-            descriptor[b, -5:],
-            descriptor[a, -5:],
-        )  # seen through the door
+        # Each is seen through the door from the other.
+        descriptor[a, :5], descriptor[b, :5] = descriptor[b, -5:], descriptor[a, -5:]
     return [SimpleNamespace(descriptor=own) for own in descriptor], overlap
 
 

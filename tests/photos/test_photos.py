@@ -14,7 +14,7 @@ from floorplan.photos.exposure import well_exposed
 from floorplan.photos.finding import find_photos
 from floorplan.photos.gpano import Tags
 from floorplan.photos.levelling import levelled, zenith
-from floorplan.photos.preparing import prepared, thumbnail
+from floorplan.photos.preparing import level, thumbnail
 from floorplan.photos.reading import UnusablePhoto, load_panorama
 from floorplan.photos.repeats import repeats
 from floorplan.photos.spheres import sphere_fault
@@ -49,7 +49,7 @@ def test_finds_pictures_but_not_hidden_ones_nor_our_own(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "upstairs" / "loop").symlink_to(tmp_path)
-    assert list(find_photos(tmp_path)) == wanted
+    assert list(find_photos(tmp_path).photos) == wanted
 
 
 def test_a_folder_of_videos_or_of_too_many_pictures_is_refused(tmp_path, monkeypatch):
@@ -108,10 +108,10 @@ def test_any_size_gives_the_same_picture(tmp_path, image, size):
 @pytest.mark.parametrize(("top", "bottom"), [(0.2, 1), (0, 0.8), (0.15, 0.75)])
 def test_a_cropped_sphere_is_placed_by_its_tags(tmp_path, elements, top, bottom):
     save_cropped(whole := pixels_of(), tmp_path / "a.jpg", top, bottom, elements=elements)
-    level = prepared(tmp_path / "a.jpg")
+    found = level(tmp_path / "a.jpg")
     rows = slice(round(top * len(whole)), round(bottom * len(whole)))
-    assert (level.pixels.shape, level.fault) == (whole.shape, None)
-    assert abs(level.pixels[rows] - whole[rows].astype(int)).mean() < 2
+    assert (found.pixels.shape, found.fault) == (whole.shape, None)
+    assert abs(found.pixels[rows] - whole[rows].astype(int)).mean() < 2
 
 
 def cut_off(suffix):

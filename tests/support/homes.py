@@ -13,7 +13,8 @@ import shapely
 from shapely import LineString, Polygon, box
 
 from floorplan.assembly.fusion import fuse
-from floorplan.assembly.rooms.description import described
+from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.rooms.description import describe
 from floorplan.assembly.views import View
 from floorplan.core.geometry import (
     Pose,
@@ -98,7 +99,7 @@ def correspondence(own, other):
         covisibility=(length_of(seen) < reach + 0.03).astype(float),
         match=bearing_of(seen),
         certainty=np.ones(128),
-        floor_line=layout_at(own).sight,
+        floor_line=layout_at(own).farthest,
         bearing=float(bearing_of(there)),
         distance=math.hypot(*there) / HEIGHT,
     )
@@ -127,8 +128,10 @@ def fused(cameras=CAMERAS, layouts=None):
         f"{number}.jpg": View(layout, pose, HEIGHT)
         for number, (layout, pose) in enumerate(zip(layouts, cameras, strict=True))
     }
-    floor = fuse(views)
-    return floor and replace(described(floor, list(views.values())), name="Floor 1", joined=True)
+    floor = fuse(views, DEFAULTS)
+    return floor and replace(
+        describe(floor, [*views.values()], DEFAULTS), name="Floor 1", joined=True
+    )
 
 
 def iou(one, other):

@@ -33,8 +33,8 @@ class Totals:
             floors=sum(floor.joined for floor in plan.floors),
             rooms=sum(len(floor.rooms) for floor in plan.floors),
             area=sum(floor.area for floor in plan.floors),
-            placed=sum(len(floor.cameras) for floor in plan.floors if floor.joined),
-            pictures=sum(len(floor.cameras) for floor in plan.floors) + len(plan.unplaced),
+            placed=plan.placed[0],
+            pictures=plan.placed[1],
         )
 
 

@@ -15,6 +15,7 @@ from floorplan.core.units import Units
 
 if TYPE_CHECKING:
     from floorplan.core.plan import FloorPlan
+    from floorplan.photos.finding import TourFolder
     from floorplan.store.results import Written
 
 DEFAULT_FOLDER = "floorplan"  # beside the photographs, so that no two homes share one
@@ -70,25 +71,25 @@ def _is_results(folder: Path, out: Path | None) -> bool:
     from floorplan.photos.reading import has_panorama_header
 
     try:
-        return not any(map(has_panorama_header, find_photos(folder).values()))
+        return not any(map(has_panorama_header, find_photos(folder).photos.values()))
     except NoPhotographs:
         return True
     except FloorplanError:
         return False  # its job reports that
 
 
-def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
+def run_job(
+    job: Job, folder: TourFolder, key: str, track: Track = untracked
+) -> tuple[FloorPlan, Written]:
     from floorplan.commands.batch.finished import Totals, finishing
     from floorplan.export.drawing.floors import DrawingOptions
     from floorplan.store.publishing import export_plan
 
     options = job.options
-    if job.tour.is_dir():  # if not, that is the mistake to report
-        check_writable(job.out)
-    key = job_key(job)
+    check_writable(job.out)
     removed: list[Path] = []
     plan = api.reconstruct(
-        job.tour,
+        folder,
         camera_height=options.camera_height,
         cache=job.out,
         weights=options.weights,
@@ -103,18 +104,17 @@ def run_job(job: Job, track: Track = untracked) -> tuple[FloorPlan, Written]:
     return plan, replace(written, removed=removed + written.removed)
 
 
-def job_key(job: Job) -> str:
-    """Changes with anything that the results depend on. Photographs go by their size and time."""
+def job_inputs(job: Job) -> tuple[TourFolder, str]:
+    """Its files, and a key of all that the results depend on. Photographs go by size and time."""
     from floorplan.core.digests import code_digest, digest_of, files_digest
     from floorplan.corrections.finding import corrections_file
-    from floorplan.models.files import SHIPPED, weight_files
+    from floorplan.models.files import SHIPPED, weights_digest
     from floorplan.photos.finding import find_photos
 
-    photos = [(file, path.exists() and path.stat()) for file, path in find_photos(job.tour).items()]
+    folder = find_photos(job.tour)
+    photos = [(file, path.exists() and path.stat()) for file, path in folder.photos.items()]
     marks = [(file, stat and (stat.st_size, stat.st_mtime_ns)) for file, stat in photos]
-    read = [
-        *weight_files(job.options.weights or SHIPPED),
-        *filter(None, [corrections_file(job.tour, job.out)]),
-    ]
-    code = code_digest("floorplan")
-    return digest_of(repr([marks, replace(job.options, weights=None)]), files_digest(read), code)
+    corrections = files_digest(filter(None, [corrections_file(folder, job.out)]))
+    options, weights = replace(job.options, weights=None), job.options.weights or SHIPPED
+    parts = repr([marks, options]), weights_digest(weights), corrections, code_digest("floorplan")
+    return folder, digest_of(*parts)

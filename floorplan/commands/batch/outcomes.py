@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from floorplan.commands.batch.finished import Totals, finished
-from floorplan.commands.batch.jobs import Job, job_key, run_job
+from floorplan.commands.batch.jobs import Job, job_inputs, run_job
 from floorplan.core.errors import error_line
 
 
@@ -21,10 +21,11 @@ class Outcome:
 def attempt(job: Job) -> Outcome:
     start = time.perf_counter()
     try:
-        totals = finished(job.out, job_key(job))
+        folder, key = job_inputs(job)
+        totals = finished(job.out, key)
         if totals and not any((job.out / name).exists() for name in job.options.unwanted):
             return Outcome(job, "skipped", totals, remark="finished earlier")
-        plan, written = run_job(job)
+        plan, written = run_job(job, folder, key)
     except Exception as error:
         cause = error_line(error) or f"A fault in floorplan: {error!r}"
         return Outcome(job, "failed", remark=cause)

@@ -26,13 +26,14 @@ def run_batch(jobs: Sequence[Job], ray: str | None) -> bool:
         lead = f"[{len(outcomes)}/{len(jobs)}] {outcome.status}"
         remark = f": {outcome.remark}" if outcome.remark else f": wrote {outcome.job.out}"
         say(lead, outcome.job.name + remark, COLOURS[outcome.status], stderr=True)
-    Console(width=300).print(_table([outcomes[job] for job in jobs]))
+    console = Console(width=300)
+    console.print(_table([outcomes[job] for job in jobs], console))
     counts = Counter[str](outcome.status for outcome in outcomes.values())
     say("Tours:", ", ".join(f"{counts[status]} {status}" for status in COLOURS))
     return not counts["failed"]
 
 
-def _table(outcomes: Sequence[Outcome]) -> Table:
+def _table(outcomes: Sequence[Outcome], console: Console) -> Table:
     table = Table("Tour", "Result", box=box.SIMPLE_HEAD)
     for heading in "Floors", "Rooms", "Sum of room areas", "Placed", "Seconds":
         table.add_column(heading, justify="right")
@@ -50,5 +51,5 @@ def _table(outcomes: Sequence[Outcome]) -> Table:
                 f"{outcome.seconds:.1f}",
             ]
         cells = outcome.job.name, outcome.status, *figures, outcome.remark
-        table.add_row(*(Text(shown(cell, Console())) for cell in cells))
+        table.add_row(*(Text(shown(cell, console)) for cell in cells))
     return table

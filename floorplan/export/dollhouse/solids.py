@@ -7,7 +7,7 @@ from shapely import Geometry
 from trimesh import Trimesh
 
 from floorplan.core.plan import Floor, cutter
-from floorplan.core.shapes import polygons_of, rings_of
+from floorplan.core.shapes import grown, polygons_of, rings_of
 
 # The networks find openings by column, so their heights are the usual ones.
 OPENING_TOP, WINDOW_SILL = 2.05, 0.9
@@ -18,7 +18,7 @@ HAIR = 0.001  # parts walls that touch at a corner alone, whose edge four faces 
 
 def slab(floor: Floor) -> Trimesh:
     ground = shapely.union_all([floor.walls, *(room.outline for room in floor.rooms)])
-    return _mesh(_prism(_grown(_grown(ground, 4 * HAIR), -4 * HAIR), -SLAB, 0))
+    return _mesh(_prism(grown(grown(ground, 4 * HAIR), -4 * HAIR), -SLAB, 0))
 
 
 def walls(floor: Floor) -> Trimesh:
@@ -26,15 +26,11 @@ def walls(floor: Floor) -> Trimesh:
     top = opening_top(floor)
     doors = _prism(cutter(floor.doors), -1, top)
     windows = _prism(cutter(floor.windows), min(WINDOW_SILL, top / 2), top)
-    return _mesh(_prism(_grown(floor.walls, -HAIR), 0, floor.ceiling) - doors - windows)
+    return _mesh(_prism(grown(floor.walls, -HAIR), 0, floor.ceiling) - doors - windows)
 
 
 def opening_top(floor: Floor) -> float:
     return min(OPENING_TOP, max(floor.ceiling - MIN_LINTEL, floor.ceiling / 2))
-
-
-def _grown(shape: Geometry, distance: float) -> Geometry:
-    return shapely.buffer(shape, distance, join_style="mitre")
 
 
 def _prism(shape: Geometry, bottom: float, top: float) -> Manifold:

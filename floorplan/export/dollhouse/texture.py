@@ -110,7 +110,7 @@ def _merits(cells: _Cells, camera: Camera, floor: Floor) -> tuple[Ints, Floats]:
 
 def _sight(camera: Camera, floor: Floor) -> Floats:
     """[RAYS], by bearing on the floor. Doors count as shut, since their leaves are not known."""
-    here = shapely.Point(camera.floor_from_camera.position)
+    here = camera.point
     around = [door.footprint(0.1) for door in floor.doors if door.line.dwithin(here, ON_THRESHOLD)]
     walls = floor.walls.intersection(here.buffer(RANGE, quad_segs=2))
     sides = map(sides_of, polygons_of(walls.difference(shapely.union_all([here, *around]))))

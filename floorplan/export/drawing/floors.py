@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from floorplan.core.plan import TOUCHING, Floor
-from floorplan.core.shapes import polygons_of
+from floorplan.core.plan import Floor
+from floorplan.core.shapes import TOUCHING, polygons_of
 from floorplan.core.text import counted, printable
 from floorplan.core.units import Units
 from floorplan.export.drawing import symbols
@@ -85,7 +85,7 @@ def _rooms(floor: Floor) -> Iterator[Mark | Group]:
         yield Area(room.outline, tint, title=room.name)
     # The areas of an open plan meet along a line that is no wall.
     edges = shapely.union_all([room.outline.boundary for room in floor.rooms], grid_size=0.001)
-    between = edges.difference(floor.walls.buffer(4 * TOUCHING, join_style="mitre"))
+    between = edges.difference(floor.walls.buffer(2 * TOUCHING, join_style="mitre"))
     for edge in shapely.get_parts(shapely.line_merge(between)):
         yield line(edge.coords, dashed=True)
 

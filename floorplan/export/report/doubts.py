@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from floorplan.core.plan import UNNAMED, FloorPlan
+from floorplan.core.plan import UNNAMED, WEAK_JOIN, FloorPlan
 from floorplan.core.text import counted
 from floorplan.core.units import Units
 
-WEAK_JOIN = 0.95  # a camera's confidence
-PARTLY_GUESSED = 0.7  # a room's
+PARTLY_GUESSED = 0.7  # a room's confidence
 
 
 def doubts(plan: FloorPlan, units: Units) -> Iterator[tuple[str, str]]:

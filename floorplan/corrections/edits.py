@@ -5,17 +5,20 @@ from dataclasses import replace
 
 import shapely
 
+from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.rooms.cuts import cuts
 from floorplan.core.geometry import Pose
-from floorplan.core.plan import Floor, FloorPlan, Room, Scale
-from floorplan.corrections.lines import AboutRoom, Line, Measure, Rename
+from floorplan.core.plan import Camera, Floor, FloorPlan, Room, Scale
+from floorplan.corrections.lines import AboutRoom, Corrections, Measure, Rename
+from floorplan.corrections.placing import check_joined
 
 MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
 NEAR = 3.0  # metres from a camera
 
 
-def mended(plan: FloorPlan, lines: Sequence[Line]) -> FloorPlan:
+def apply_edits(plan: FloorPlan, lines: Corrections) -> FloorPlan:
     """`near` goes by the names as they were drawn, so the order of the lines does not matter."""
+    check_joined(plan, lines)
     for line in lines:
         if isinstance(line, AboutRoom) and not any(_shows(floor, line) for floor in plan.floors):
             raise line.mistake(f"{line.file} is not on the plan (no room found in it)")
@@ -38,18 +41,22 @@ def _shows(floor: Floor, line: AboutRoom) -> bool:
     return any(camera.file == line.file for camera in floor.cameras)
 
 
-def _spot(floor: Floor, line: AboutRoom) -> shapely.Point:
-    camera = next(camera for camera in floor.cameras if camera.file == line.file)
-    return shapely.Point(camera.floor_from_camera.position)
+def _camera(floor: Floor, line: AboutRoom) -> Camera:
+    return next(camera for camera in floor.cameras if camera.file == line.file)
 
 
 def _room(floor: Floor, line: AboutRoom) -> Room:
-    spot = _spot(floor, line)
-    rooms = [r for r in floor.rooms if not line.near or r.name.casefold() == line.near.casefold()]
-    room = min(rooms, key=lambda room: room.outline.distance(spot), default=None)
-    if room is None or (line.near and room.outline.distance(spot) > NEAR):
+    camera = _camera(floor, line)
+    if not line.near:
+        return floor.room_of(camera)
+    rooms = tuple(
+        room
+        for room in floor.rooms
+        if room.name.casefold() == line.near.casefold() and room.outline.dwithin(camera.point, NEAR)
+    )
+    if not rooms:
         raise line.mistake(f"no room within {NEAR:g} m of {line.file} is drawn as {line.near}")
-    return room
+    return replace(floor, rooms=rooms).room_of(camera)
 
 
 def _factor(measure: Measure, room: Room) -> float:
@@ -75,8 +82,8 @@ def _named(room: Room, renames: Sequence[Rename], floor: Floor) -> list[Room]:
     """Two names for one room divide it, by the shortest cut between their photographs."""
     if len({rename.name for rename in renames}) < 2:
         return [replace(room, name=renames[0].name) if renames else room]
-    spots = [_spot(floor, rename) for rename in renames]
-    for cut in sorted(cuts(room.outline), key=lambda cut: cut.cost):
+    spots = [_camera(floor, rename).point for rename in renames]
+    for cut in sorted(cuts(room.outline, DEFAULTS.rooms), key=lambda cut: cut.cost):
         sides = [int(shapely.distance(cut.parts, spot).argmin()) for spot in spots]
         halves = [[r for r, side in zip(renames, sides, strict=True) if side == k] for k in (0, 1)]
         first, second = ({rename.name for rename in half} for half in halves)

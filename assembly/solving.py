@@ -1,0 +1,66 @@
+"""All of a tour's poses: heights, scale, the pose graph, and then layout alignment."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from floorplan.assembly.alignment.layouts import Alignment, align_layouts
+from floorplan.assembly.parameters import Parameters
+from floorplan.assembly.poses.components import Component
+from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
+from floorplan.assembly.poses.merging import merge_components
+from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
+from floorplan.assembly.poses.scale import estimate_scale
+from floorplan.assembly.views import View
+from floorplan.assembly.walls.bundle_adjustment import bundle_adjusted
+from floorplan.core.constraints import Constraints, indices_of
+from floorplan.core.floor_names import on_other_floors
+from floorplan.core.geometry import Floats
+from floorplan.core.observations import RoomLayout
+from floorplan.core.plan import Scale
+from floorplan.core.tour import ObservedTour
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    tour: ObservedTour
+    scale: Scale
+    heights: Floats  # [cameras], each as a share of the scale's camera height
+    layouts: list[RoomLayout]  # in the scale's camera height, as the poses are
+    components: list[Component]  # the largest first
+    rejected: list[Alignment]  # between components, the best first
+
+
+def solve_poses(
+    tour: ObservedTour, constraints: Constraints, camera_height: float | None, params: Parameters
+) -> Solution:
+    heights = relative_heights(tour.layouts, tour.matches, params.poses)
+    layouts = list(map(rescaled_layout, tour.layouts, heights, strict=True))
+    matches = (rescaled_match(match, heights) for match in tour.matches)
+    given = Scale(camera_height, "given") if camera_height else None
+    scale = given or estimate_scale(layouts, params.poses)
+
+    pairs = relative_poses(layouts, matches, params.poses)
+    graph = PoseGraph(layouts, pairs, _allowed_overlap(tour, constraints), params.poses)
+    forced = indices_of(constraints.joins, tour.files)
+    aligned = align_layouts(merge_components(graph), graph, scale.camera_height, forced, params)
+    return Solution(tour, scale, heights, layouts, *aligned)
+
+
+def adjust(component: Component, solution: Solution, params: Parameters) -> dict[str, View]:
+    """Its views after bundle adjustment, by file. Each measures in its own camera's height."""
+    tour, unit = solution.tour, solution.scale.camera_height
+    views = component.views(solution.layouts, unit, params.views)
+    return {
+        tour.files[k]: replace(
+            view, layout=tour.layouts[k], height=view.height * solution.heights[k]
+        )
+        for k, view in bundle_adjusted(views, component.links, unit, params).items()
+    }
+
+
+def _allowed_overlap(tour: ObservedTour, constraints: Constraints) -> Floats:
+    apart = on_other_floors([constraints.floors.get(file) for file in tour.files])
+    for a, b in indices_of(constraints.separations, tour.files):
+        apart[a, b] = apart[b, a] = True
+    return np.where(apart, -np.inf, tour.overlap)
