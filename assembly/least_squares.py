@@ -12,8 +12,10 @@ from scipy.sparse.linalg import spsolve
 
 from floorplan.core.geometry import Floats, Ints
 
-NUDGE = 1e-6  # by which an unknown is moved to find a slope
-DAMPING = 1e-3  # holds still whatever no term does, such as the frame
+TOLERANCE = 1e-3  # of a step: about a millimetre, or a twentieth of a degree
+MAX_ITERATIONS = 12  # a robust loss converges slowly when a residual is half an outlier
+NUDGE = 1e-6  # of the finite differences that give the Jacobian
+DAMPING = 1e-3  # fixes the gauge, and any unknown that no residual constrains
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,25 +34,36 @@ def prior(
     return ResidualBlock(unknowns.reshape(-1, 1), lambda x: (x - value) / deviation, loss_scale)
 
 
-def solve_least_squares(start: Floats, terms: Sequence[ResidualBlock], steps: int) -> Floats:
-    """Gauss-Newton from `start`, of any shape, whose flattened values the terms index."""
-    x = start.astype(float).ravel()
-    terms = [term for term in terms if len(term.unknowns)]
-    for _ in range(steps if terms else 0):
-        parts = [_linearised(term, x) for term in terms]
+def gauss_newton(start: Floats, step_at: Callable[[Floats], Floats]) -> Floats:
+    """Iteratively reweighted, until it converges. `step_at` solves the normal equations."""
+    x = start
+    for _ in range(MAX_ITERATIONS):
+        x = x - (step := step_at(x))
+        if abs(step).max() < TOLERANCE:
+            break
+    return x
+
+
+def solve_least_squares(start: Floats, blocks: Sequence[ResidualBlock]) -> Floats:
+    """From `start`, of any shape, whose flattened values the blocks index."""
+    blocks = [block for block in blocks if len(block.unknowns)]
+
+    def step_at(x: Floats) -> Floats:
+        parts = [_linearised(block, x) for block in blocks]
         rows, columns, values, at, slopes = map(np.concatenate, zip(*parts, strict=True))
         normal = sparse.csc_array((values, (rows, columns)), shape=(len(x), len(x)))
-        x -= spsolve(normal + DAMPING * sparse.eye_array(len(x)), np.bincount(at, slopes, len(x)))
-    return x.reshape(start.shape)
+        return spsolve(normal + DAMPING * sparse.eye_array(len(x)), np.bincount(at, slopes, len(x)))
+
+    return gauss_newton(start.ravel(), step_at).reshape(start.shape) if blocks else start
 
 
-def _linearised(term: ResidualBlock, x: Floats) -> list[NDArray[Any]]:
-    """The term's entries of the normal matrix (rows, columns, values) and of the gradient."""
-    values, count = x[term.unknowns], term.unknowns.shape[1]
-    residuals = term.residuals(values)
-    nudged = np.stack([term.residuals(values + nudge) for nudge in NUDGE * np.eye(count)], 1)
+def _linearised(block: ResidualBlock, x: Floats) -> list[NDArray[Any]]:
+    """The block's entries of the normal matrix (rows, columns, values) and of the gradient."""
+    values, count = x[block.unknowns], block.unknowns.shape[1]
+    residuals = block.residuals(values)
+    nudged = np.stack([block.residuals(values + nudge) for nudge in NUDGE * np.eye(count)], 1)
     slopes = (nudged - residuals[:, None]) / NUDGE  # [n, k, m]
-    weighted = slopes / (1 + (residuals**2).sum(1) / term.loss_scale)[:, None, None]
-    rows, columns = np.broadcast_arrays(term.unknowns[:, :, None], term.unknowns[:, None])
-    parts = rows, columns, weighted @ slopes.mT, term.unknowns, weighted @ residuals[..., None]
+    weighted = slopes / (1 + (residuals**2).sum(1) / block.loss_scale)[:, None, None]
+    rows, columns = np.broadcast_arrays(block.unknowns[:, :, None], block.unknowns[:, None])
+    parts = rows, columns, weighted @ slopes.mT, block.unknowns, weighted @ residuals[..., None]
     return [part.ravel() for part in parts]

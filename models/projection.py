@@ -15,6 +15,7 @@ from floorplan.core.geometry import (
     direction,
     length_of,
 )
+from floorplan.core.sampling import sample
 from floorplan.models.networks.config import DINOV2, RESNET
 
 if TYPE_CHECKING:
@@ -60,17 +61,11 @@ class Projection:
         if change is not None:
             rays = rays @ np.linalg.inv(change).T
         slopes = np.outer(np.tan(self.dips), 1 / length_of(rays)).astype(np.float32)
-        return sample(source, EQUIRECTANGULAR, bearing_of(rays), np.arctan(slopes))
+        return sample(source, bearing_of(rays), np.arctan(slopes))
 
-
-def sample(picture: Pixels, projection: Projection, bearings: Floats, dips: Floats) -> Pixels:
-    """What a picture of any size shows at `bearings` [columns] and `dips` [rows, columns]."""
-    rows, columns, _ = picture.shape
-    x = np.broadcast_to((bearings / math.tau + 0.5) * columns - 0.5, dips.shape)
-    row = projection.row_of(dips) if projection.cubic else dips / math.radians(projection.linear)
-    y = ((row + 1) / 2 * rows - 0.5).clip(0, rows - 1)
-    x, y = x.astype(np.float32, order="C"), y.astype(np.float32)
-    return np.asarray(cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP), np.uint8)
+    def sample(self, picture: Pixels, bearings: Floats, dips: Floats) -> Pixels:
+        """What a picture in this projection shows at `bearings` and `dips`."""
+        return sample(picture, bearings, self.row_of(dips) * (math.pi / 2))
 
 
 # Dense near the horizon, where far floor lines crowd, and reaching 82 degrees from it, so that a

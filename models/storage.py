@@ -14,18 +14,17 @@ from torch import Tensor
 from floorplan.core.errors import FloorplanError
 from floorplan.core.output import write_files
 from floorplan.models.files import SHIPPED, weight_files
+from floorplan.models.migration import from_format_1
 from floorplan.models.networks.config import NetworkConfig
 from floorplan.models.networks.doors import DoorClassifier
-from floorplan.models.networks.layout import LayoutNetwork
 from floorplan.models.networks.model import Networks
 
-FORMAT = 1
+FORMAT = 2
 METADATA_KEY = "floorplan"
 SCALE = ":scale"  # ends the name of an 8-bit matrix's factors, one a row
 MIN_QUANTISED = 30_000  # elements; smaller matrices save little and are hurt most
 # How the names of tensors begin. The door classifier and the networks share the encoder's.
 NETWORKS, DOORS, TRAINING = ("features.", "layout.", "pairs."), "doors.", "training."
-USES = "layout.uses_head.weight"  # which weights may lack
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,10 @@ def read_file(file: Path, skipped: tuple[str, ...] = ()) -> Stored:
                 raise FloorplanError(f"The weights in {file} need a newer floorplan.")
             names = opened.keys()
             tensors = {n: opened.get_tensor(n) for n in names if not n.startswith(skipped)}
-            return Stored(NetworkConfig(**header["config"]), tensors, header.get("run"))
+            run = header.get("run")
+            if header["format"] == 1:
+                tensors, run = from_format_1(tensors, run)
+            return Stored(NetworkConfig(**header["config"]), tensors, run)
     except (OSError, SafetensorError) as error:
         raise FloorplanError(f"Cannot read the weights in {file}: {error}") from error
     except (KeyError, TypeError, ValueError) as error:
@@ -97,8 +99,6 @@ def _load[Model: (Networks, DoorClassifier)](
             model = kind(config)
     except (KeyError, TypeError) as error:
         raise FloorplanError(f"The weights at {path} are for unknown networks: {config}") from error
-    if USES not in stored and isinstance(layout := getattr(model, "layout", None), LayoutNetwork):
-        layout.uses_head = None
     expected = model.state_dict()
     state = {name: tensor for name, tensor in stored.items() if not name.endswith(SCALE)}
     for name in sorted(expected.keys() | state.keys()):

@@ -38,11 +38,11 @@ def with_swings(
     floor: Floor, views: Sequence[View], params: OpeningParameters
 ) -> tuple[Opening, ...]:
     """Two doors may meet at a corner, so a leaf goes to the one that it fits best."""
-    doors, walls = floor.doors, floor.solid_walls().buffer(-params.wall_tolerance)
+    doors = floor.doors
     points = np.concatenate([_on_leaves(view, params) for view in views])
     if not len(points):
         return tuple(doors)
-    tree = KDTree(points)
+    tree, walls = KDTree(points), floor.solid_walls().buffer(-params.wall_tolerance)
     leaves = [
         leaf for number, door in enumerate(doors) for leaf in _leaves(number, door, tree, params)
     ]

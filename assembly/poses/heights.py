@@ -33,7 +33,7 @@ def relative_heights(
     ends = np.column_stack([a, b])
     pairs = ResidualBlock(ends, lambda logs: (np.diff(logs) - ratios[:, None]) / errors[:, None], 4)
     logs = solve_least_squares(
-        np.zeros(count), [pairs, prior(np.arange(count), 0, params.height_prior_sigma)], 8
+        np.zeros(count), [pairs, prior(np.arange(count), 0, params.height_prior_sigma)]
     )
     for linked in map(list, nx.connected_components(nx.Graph(ends.tolist()))):
         logs[linked] -= _usual(logs[linked], params)

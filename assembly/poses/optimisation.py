@@ -53,9 +53,7 @@ def optimised_poses(
         return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / params.axis_sigma
 
     square = ResidualBlock(unknowns[alike, 2:], off_axis, params.pair_loss_scale)
-    return solve_least_squares(
-        poses, [pair_residuals(pairs, unknowns, params), square], params.graph_iterations
-    )
+    return solve_least_squares(poses, [pair_residuals(pairs, unknowns, params), square])
 
 
 def _arrays(pairs: Sequence[PairPose]) -> tuple[Ints, Floats]:

@@ -4,9 +4,6 @@ The pair network goes more by a room's shape than by its appearance, and confuse
 So the walls that both cameras should see are sampled from both pictures, and correlated.
 """
 
-import math
-
-import cv2
 import numpy as np
 
 from floorplan.assembly.poses.parameters import PoseParameters
@@ -21,6 +18,7 @@ from floorplan.core.geometry import (
     right_of,
 )
 from floorplan.core.observations import RoomLayout
+from floorplan.core.sampling import sample
 
 
 def photometric_weight(
@@ -81,10 +79,7 @@ def _compare(
 def _wall(picture: Pixels, bearings: Floats, ranges: Floats, params: PoseParameters) -> Floats:
     """[bearings, heights, 3]: the logarithm of its colour."""
     heights = np.linspace(0.03, params.compared_height, 16)
-    y = (np.arctan2(1 - heights, ranges[:, None]) / math.pi + 0.5) * len(picture) - 0.5
-    x = np.broadcast_to((bearings[:, None] / math.tau + 0.5) * picture.shape[1] - 0.5, y.shape)
-    x, y = x.astype(np.float32, order="C"), y.astype(np.float32)
-    colours = cv2.remap(picture, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
+    colours = sample(picture, bearings[:, None], np.arctan2(1 - heights, ranges[:, None]))
     return np.log(colours + np.float32(params.dark_level))
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.least_squares import gauss_newton
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.core.geometry import (
     Floats,
@@ -77,11 +78,11 @@ def solve_pair(match: PairMatch, square: float | None, params: PoseParameters) -
     direct = direct_pose(match)
 
     start = _ransac(in_a, in_b, weight, direct, params)
-    a_from_b, information, misfit = _polish(in_a, in_b, weight, start, direct, params)
+    a_from_b, information, misfit = _refined(in_a, in_b, weight, start, direct, params)
     skew = 0.0 if square is None else float(wrap(a_from_b.heading - square, QUARTER_TURN))
     if square is not None and abs(skew) < params.max_skew:
         upright = a_from_b.heading - skew
-        a_from_b, information, misfit = _polish(
+        a_from_b, information, misfit = _refined(
             in_a, in_b, weight, a_from_b, direct, params, upright
         )
 
@@ -152,7 +153,7 @@ def _ransac(
     return Pose(positions[best, 0], positions[best, 1], headings[best])
 
 
-def _polish(
+def _refined(
     in_a: WallPoints,
     in_b: WallPoints,
     weight: Floats,
@@ -161,7 +162,7 @@ def _polish(
     params: PoseParameters,
     upright: float | None = None,
 ) -> tuple[Pose, Floats, Floats]:
-    """Robust Gauss-Newton. Returns the pose, its information and each match's misfit.
+    """Returns the pose, its information and each match's chi-square, under a Cauchy loss.
 
     The direct pose is a weak prior: it settles what one flat wall leaves free. The heading is
     drawn to `upright`, if given.
@@ -169,7 +170,11 @@ def _polish(
     sigma = params.bearing_sigma
     precision = np.linalg.inv(in_a.covariance(sigma) + in_b.covariance(sigma, pose.heading))
     jacobian = np.tile(np.eye(2, 3), (len(weight), 1, 1))
-    for _ in range(params.pair_iterations):
+    information = misfit = np.empty(0)
+
+    def step_at(vector: Floats) -> Floats:
+        nonlocal information, misfit
+        pose = Pose(*vector)
         moved = pose.apply(in_b.at)
         error = moved - in_a.at
         misfit = np.einsum("ni,nij,nj->n", error, precision, error)
@@ -187,5 +192,7 @@ def _polish(
         if upright is not None:
             information[2, 2] += params.square_sigma**-2
             gradient[2] += params.square_sigma**-2 * (pose.heading - upright)
-        pose = Pose(*(pose.vector - np.linalg.solve(information, gradient)))
-    return pose, information, misfit
+        return np.linalg.solve(information, gradient)
+
+    refined = Pose(*gauss_newton(pose.vector, step_at))
+    return refined, information, misfit

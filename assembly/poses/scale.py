@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from floorplan.assembly.least_squares import gauss_newton
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.core.errors import FloorplanError
+from floorplan.core.geometry import Floats
 from floorplan.core.observations import CASING_TOP, RoomLayout
 from floorplan.core.plan import Scale
 
@@ -29,10 +31,11 @@ def estimate_scale(layouts: Sequence[RoomLayout], params: PoseParameters) -> Sca
         [math.hypot(sigmas[c][0], sigmas[c][1] / len(readings[c]) ** 0.5) for c in cues]
     )
 
-    estimate = logs[-1]
-    for _ in range(8):
-        weights = errors**-2 / (1 + ((logs - estimate) / errors / params.cue_loss_scale) ** 2)
-        estimate = np.average(logs, weights=weights)
+    def weights_at(x: Floats) -> Floats:
+        return errors**-2 / (1 + ((logs - x) / errors / params.cue_loss_scale) ** 2)
+
+    [estimate] = gauss_newton(logs[-1:], lambda x: x - np.average(logs, weights=weights_at(x)))
+    weights = weights_at(estimate)
     # Cues that disagree are less sure than they claim.
     scatter = np.average((logs - estimate) ** 2, weights=weights)
     uncertainty = math.sqrt(1 / weights.sum() + scatter / len(cues))

@@ -116,7 +116,7 @@ class RoomClassifier:
             > self.params.min_view_share
         ]
         if kinds:
-            weight = self.params.view_weight if len(self.votes) else 1.5
+            weight = self.params.view_weight if self.votes.any() else self.params.sole_view_weight
             logits += weight * np.log(np.mean(np.array(kinds), 0) + self.params.min_kind_chance)
         return logits
 

@@ -13,6 +13,7 @@ class RoomParameters:
     near_room: float = 0.3  # outside a room, for a camera on its threshold or a point of its walls
     min_view_share: float = 0.5  # of a view's walls; with less it shows another room
     view_weight: float = 0.3  # of whole panoramas' votes, against the columns'
+    sole_view_weight: float = 1.5  # of the same, with weights whose columns cast no votes
     min_kind_chance: float = 0.02  # so that one panorama cannot rule a use out
     min_chance: float = 0.65  # high, since no name is better than a wrong one
     shape_chance: float = 0.8  # given to a use that the shape alone tells

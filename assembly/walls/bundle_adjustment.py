@@ -53,7 +53,7 @@ def bundle_adjusted(
         prior(walls[~slanted, 1], 0, params.square_sigma),
         prior(thickness, 0, params.thickness_prior_sigma),
     ]
-    solved = solve_least_squares(start, terms, params.iterations)[cameras]
+    solved = solve_least_squares(start, terms)[cameras]
     # Every error shrinks with the whole floor, so its size is put back: the usual height is given.
     factors = np.exp(solved[:, 3])
     usual = float(np.median(factors))

@@ -14,7 +14,7 @@ from floorplan.datasets.shots import Door, Shot
 from floorplan.models.devices import as_images, mixed_precision
 from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.networks.doors import CROP, DoorClassifier
-from floorplan.models.projection import SQUEEZED, sample
+from floorplan.models.projection import SQUEEZED
 from floorplan.models.storage import load_doors
 
 BESIDE, BEYOND = 0.25, 0.12  # of the door's width on each side, and of its height above and below
@@ -40,7 +40,7 @@ def door_crop(squeezed: Pixels, shot: Shot, door: Door) -> Pixels:
     points = left + np.outer(np.linspace(-BESIDE, 1 + BESIDE, CROP[1]), right - left)
     heights = door.top * np.linspace(1 + BEYOND, -BEYOND, CROP[0])
     dips = np.arctan2(shot.height - heights[:, None], length_of(points))
-    return sample(squeezed, SQUEEZED, bearing_of(points), dips)
+    return SQUEEZED.sample(squeezed, bearing_of(points), dips)
 
 
 class DoorLabeller:

@@ -1,12 +1,11 @@
 """Measures how high a panorama's doors are, which gives the scale. Lengths are camera heights."""
 
-import math
-
 import numpy as np
 from scipy import ndimage
 
-from floorplan.core.geometry import Floats, Ints, Pixels, runs_around
+from floorplan.core.geometry import Floats, Ints, Pixels, column_bearings, runs_around
 from floorplan.core.observations import CASING_TOP, Role, RoomLayout
+from floorplan.core.sampling import sample
 
 SEARCH = np.linspace(0.85, 1.15, 121)  # times the top that the network's camera height implies
 NEAREST, FARTHEST = 0.4, 2.5  # nearer, a casing's depth hides its top; farther, it is 3 pixels high
@@ -38,9 +37,7 @@ def door_tops(pixels: Pixels, layout: RoomLayout) -> tuple[float, ...]:
 
 def _edges(pixels: Pixels, columns: Ints, depth: Floats, heights: Floats) -> Floats:
     """[heights]: how sharply the wall's colour changes at each, in most of these columns."""
-    rows = (0.5 - np.arctan2(heights - 1, depth[columns, None]) / math.pi) * len(pixels) - 0.5
-    x = ((columns[:, None] + 0.5) / len(depth) * pixels.shape[1]).astype(int)
-    above, share = rows.astype(int), (rows % 1)[..., None]
-    colours = (1 - share) * pixels[above, x] + share * pixels[above + 1, x]
-    slopes = ndimage.gaussian_filter1d(np.log(colours + 20), 2, axis=1, order=1)
+    bearings = column_bearings(len(depth))[columns, None]
+    colours = sample(pixels, bearings, np.arctan2(1 - heights, depth[columns, None]))
+    slopes = ndimage.gaussian_filter1d(np.log(colours + 20.0), 2, axis=1, order=1)
     return np.median(abs(slopes).sum(2), 0)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from floorplan.core.geometry import Floats, Pixels, column_bearings
+from floorplan.core.sampling import sample_rays
 
 SIZE = (1024, 512)  # at which edges are found
 MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)
@@ -55,12 +56,8 @@ def upright(up: Floats) -> Floats:
 
 def rotated(picture: Pixels, old_from_new: Floats) -> Pixels:
     rows, columns = picture.shape[:2]
-    x, y, z = cv2.split(cv2.transform(_rays(columns, rows), old_from_new))
-    level, turn = cv2.cartToPolar(-y, -x)
-    across = turn * (columns / math.tau) - 0.5
-    down = (cv2.phase(z, level) * (rows / math.pi) - 0.5).clip(0, rows - 1)
-    turned = cv2.remap(picture, across, down, cv2.INTER_CUBIC, None, cv2.BORDER_WRAP)
-    return np.asarray(turned, np.uint8)
+    x, y, z = np.asarray(cv2.split(cv2.transform(_rays(columns, rows), old_from_new)), np.float32)
+    return sample_rays(picture, x, y, z, cv2.INTER_CUBIC)
 
 
 def _tilt(up: Floats) -> float:
@@ -121,9 +118,9 @@ def _candidates() -> Floats:
 
 def _refined(normals: Floats, weights: Floats, up: Floats) -> Floats:
     for tolerance in TOLERANCES:
-        say = weights / (1 + (normals @ up / tolerance) ** 2) ** 2
+        votes = weights / (1 + (normals @ up / tolerance) ** 2) ** 2
         # Lines on one side of the camera leave one lean free, which the last term holds still.
-        scatter = (normals.T * say) @ normals + (0.01 * say.sum() + 1e-9) * (
+        scatter = (normals.T * votes) @ normals + (0.01 * votes.sum() + 1e-9) * (
             np.eye(3) - np.outer(up, up)
         )
         up = np.linalg.eigh(scatter)[1][:, 0]

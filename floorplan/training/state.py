@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.output import write_files
@@ -42,7 +43,7 @@ def earlier_record(folder: Path, settings: dict[str, Any], inputs: dict[str, str
             raise FloorplanError(
                 f"{folder} holds a run whose {name} is {earlier}, not {value}. Choose another -o."
             )
-    run["inputs"] = inputs | run.get("inputs", {})  # the first release recorded names alone
+    run["inputs"] = inputs | run["inputs"]
     for name, digest in inputs.items():
         if run["inputs"][name] != digest:
             raise FloorplanError(
@@ -76,7 +77,8 @@ class State:
         self.optimisation.step(self.record.step, progress)
         if self.optimisation.averages:
             kept: list[Tensor] = [w for w in self.kept.parameters() if w.requires_grad]
-            torch._foreach_lerp_(kept, weights, max(1 / AVERAGED_STEPS, 8 / (self.record.step + 8)))
+            decay = 1 - max(1 / AVERAGED_STEPS, 8 / (self.record.step + 8))
+            get_ema_multi_avg_fn(decay)(kept, weights, self.record.step)
         self.model.zero_grad()
         self.record.step += 1
 

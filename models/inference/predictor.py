@@ -144,7 +144,7 @@ def _room_layout(found: Arrays) -> RoomLayout | None:
         ceiling=ceiling,
         roles=found["roles"],
         kinds=found["kinds"],
-        uses=found.get("uses"),
+        uses=found["uses"],
         camera_height=found["camera_height"].item(),
         scene_classes=found["scene_classes"],
         stairs=FloorMarks(RING_RANGES, found["stairs"]),

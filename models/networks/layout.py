@@ -53,13 +53,12 @@ class LayoutNetwork(nn.Module):
         self.correct = swg_transformer(WIDTH, COLUMNS, config.layout_blocks, config.window)
         self.norm = nn.LayerNorm(WIDTH)
         self.column_head = nn.Linear(WIDTH, 6 + len(Role))
-        self.room_head = nn.Linear(WIDTH, 2 + len(ROOM_KINDS))
+        self.room_head = nn.Linear(WIDTH, 1 + len(ROOM_KINDS))
         # These read the encoder directly, which has seen real gardens and stairs.
         self.outdoors_head = nn.Linear(OVERHEAD_BANDS * ENCODED_WIDTH, 1)
         self.on_stairs_head = nn.Linear(BANDS * ENCODED_WIDTH, 1)
         self.stairs_head = nn.Linear(ENCODED_WIDTH, 1)
-        # Weights may lack this one. Rooms are then named by `room_head` alone.
-        self.uses_head: nn.Linear | None = nn.Linear(BANDS * ENCODED_WIDTH, len(ROOM_KINDS))
+        self.uses_head = nn.Linear(BANDS * ENCODED_WIDTH, len(ROOM_KINDS))
 
     def forward(self, features: Features) -> FullLayoutOutput:
         x = self.find(features.columns)
@@ -83,7 +82,7 @@ class LayoutNetwork(nn.Module):
             walls = bands[:, 1:-1, :, -encoder.WIDTH :].mean(1)
             by_column = bands.transpose(1, 2).flatten(2)
             scene_classes = self._scene_classes(bands.mean(2))
-            uses = self.uses_head(USES_GAIN * by_column) if self.uses_head else None
+            uses = self.uses_head(USES_GAIN * by_column)
             stairs = self.stairs_head(encoded[:, -len(RING_RANGES) :])[..., 0]
         return FullLayoutOutput(
             depth=torch.lerp(by_floor, by_ceiling, (blend - 2).sigmoid()) + 0.1 * step,
@@ -92,7 +91,7 @@ class LayoutNetwork(nn.Module):
             lines=lines,
             headroom=headroom,
             camera_height=USUAL_LOG_HEIGHT + 0.1 * room[:, 0],
-            kinds=room[:, 2:],  # output 1 is spare
+            kinds=room[:, 1:],
             uses=uses,
             scene_classes=scene_classes,
             stairs=stairs,
@@ -131,7 +130,8 @@ class LayoutNetwork(nn.Module):
             "kind": 0.1 * class_loss(output.kinds, truth.kind),
             "footing": 0.3 * class_loss(output.scene_classes, truth.footing),
             "stairs": mean(stairs * (1 + (STAIRS_WEIGHT - 1) * is_flight), truth.stairs != UNKNOWN),
-        } | ({} if output.uses is None else {"uses": 0.3 * _uses_loss(output.uses, truth.uses)})
+            "uses": 0.3 * _uses_loss(output.uses, truth.uses),
+        }
 
     def _scene_classes(self, bands: Tensor) -> Tensor:
         """[n, len(SceneClass)], log-probabilities. Outdoors comes first: a porch has steps too."""

@@ -20,7 +20,7 @@ class FullLayoutOutput(LayoutOutput):
     lines: Tensor  # [n, columns, lines, rows], logits over rows outward from the horizon
     camera_height: Tensor  # [n], log of metres
     kinds: Tensor  # [n, len(ROOM_KINDS)], logits
-    uses: Tensor | None  # [n, patches across, len(ROOM_KINDS)], logits: where each column ends
+    uses: Tensor  # [n, patches across, len(ROOM_KINDS)], logits: where each column ends
     scene_classes: Tensor  # [n, len(SceneClass)], logits
     stairs: Tensor  # [n, rings, patches across], log-odds for the patches below the horizon
     descriptor: Tensor  # [n, sectors, width], the encoder's last features, on the walls

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from floorplan.assembly.least_squares import ResidualBlock, solve_least_squares
+from floorplan.assembly.least_squares import ResidualBlock, gauss_newton, solve_least_squares
 from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.photometric import photometric_consistency
@@ -34,7 +34,13 @@ def photograph(camera, colour):
 def test_least_squares_ignores_an_outlier():
     readings = np.array([[1.0], [1.1], [0.9], [30.0]])
     term = ResidualBlock(np.zeros((4, 1), int), lambda x: (x - readings) / 0.1, loss_scale=4)
-    assert solve_least_squares(np.zeros(1), [term], 10) == pytest.approx([1], abs=0.01)
+    assert solve_least_squares(np.zeros(1), [term]) == pytest.approx([1], abs=0.01)
+
+
+def test_gauss_newton_stops_once_it_has_converged():
+    visited = []
+    root = gauss_newton(np.array([3.0]), lambda x: visited.append(x) or (x**2 - 2) / (2 * x))
+    assert (root.item(), len(visited)) == (pytest.approx(2**0.5), 4)
 
 
 def test_shared_walls_bring_cameras_back_and_a_slanted_wall_stays():

@@ -1,12 +1,17 @@
-"""Rooms behind closed doors, which share no view. Metres."""
+"""Rooms that share no view, or too slim a one for the pose graph. Metres."""
+
+from dataclasses import replace
 
 import pytest
 from shapely import LineString, Polygon, box
 
+from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.poses.merging import merge_components
+from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
 from floorplan.pipeline import assemble
-from tests.support.homes import HEIGHT, assert_close, layout_at, observed
+from tests.support.homes import CAMERAS, HEIGHT, assert_close, layout_at, match, observed
 
 HALL = Polygon([(0, 0), (7, 0), (7, 2), (3.2, 2), (3.2, 5), (0, 5)])
 STUDY = box(3.32, 2.12, 7, 5)  # it fills the hall's corner
@@ -50,3 +55,16 @@ def test_two_rooms_that_fit_one_door_both_stay_apart_and_say_why():
     _, *apart = plan_of((IN_HALL, HALL, [DOOR]), study, study).floors
     assert [floor.apart_because for floor in apart] == ["other placings fit as well"] * 2
     assert apart[0].advice == ("add a photograph in the doorway between 0.jpg and 1.jpg",)
+
+
+def test_a_pair_too_weak_for_the_pose_graph_joins_rooms_that_fit():
+    cameras = [CAMERAS[1], CAMERAS[3]]  # on both sides of an open door
+    layouts = [replace(layout_at(pose), roles=None) for pose in cameras]  # so no door joins them
+    tour = observed(layouts, [replace(match(0, 1, cameras), overlap=1.0)])
+    pairs = relative_poses(layouts, tour.matches, DEFAULTS.poses)
+    assert len(merge_components(PoseGraph(layouts, pairs, tour.overlap, DEFAULTS.poses))) == 2
+
+    [floor] = assemble(tour, HEIGHT).floors
+    one, other = (camera.floor_from_camera for camera in floor.cameras)
+    assert_close(one.inverse() @ other, cameras[0].inverse() @ cameras[1], 0.05, 0.5)
+    assert len(assemble(observed(layouts, []), HEIGHT).floors) == 2

@@ -66,6 +66,26 @@ def test_look_alike_rooms_stay_apart_if_the_network_saw_no_overlap():
     assert [list(group) for group in groups] == [[0, 1], [2]]
 
 
+def test_pairs_that_were_never_matched_cost_a_true_join_little():
+    overlap = np.full((5, 5), np.nan)
+    chain = [pair(0, 4, score=7), pair(4, 2, score=7), pair(2, 1, score=7), pair(1, 3, score=7)]
+    for each in chain:
+        overlap[each.a, each.b] = overlap[each.b, each.a] = 6
+    [group] = join(LAYOUTS, chain, overlap)
+    assert_true_poses(group)
+
+
+def test_unmatched_pairs_side_with_the_matched_ones_against_a_look_alike():
+    """Cameras 0 to 3 share a room. Camera 4 is in its twin, and camera 0 confuses the two."""
+    true = [pair(a, b, Pose(), score=7) for a, b in combinations(range(4), 2)]
+    counts = []
+    for denied in 6, -6:
+        overlap = np.full((5, 5), 6.0)
+        overlap[4, :4] = overlap[:4, 4] = 6, denied, np.nan, np.nan
+        counts.append(len(join([LAYOUTS[3]] * 5, [*true, pair(0, 4, Pose(), score=7)], overlap)))
+    assert counts == [1, 2]
+
+
 def test_two_equal_hypotheses_leave_a_room_apart():
     layouts = [*LAYOUTS[:2], CUPBOARD]
     here, there = pair(0, 2, Pose(20, 0)), pair(1, 2, Pose(0, -30))

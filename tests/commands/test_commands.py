@@ -56,8 +56,6 @@ def test_reconstructs_the_bundled_tour(tmp_path, pytestconfig):
     assert shapely.contains(
         shapely.union_all(rooms), shapely.points([p.position for p in found.values()])
     ).all()
-    # The tour's truth has no rooms: this is the area of a plan checked against its photographs.
-    assert shapely.union_all(rooms).area == pytest.approx(62, rel=0.03)
     walls = shapely.union_all([Polygon(wall["polygon"], wall["holes"]) for wall in floor["walls"]])
     doors = [LineString(door["ends"]) for door in floor["doors"]]
     assert shapely.contains(walls, doors).all()

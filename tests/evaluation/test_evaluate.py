@@ -44,6 +44,7 @@ def test_plans(home, tmp_path):
     assert strangers == {"tours": 2, "joined": 0}
     mean = tables["plan"]["mean"]
     assert (mean["right"] > 0.8, mean["wrong"], mean["room_f1"] > 0.7) == (True, 0, True)
+    assert (mean["area_pct"] < 3, abs(mean["scale_pct"]) < 1.5) == (True, True)
 
 
 def test_the_shipped_classifier_tells_open_doors(home, tmp_path):

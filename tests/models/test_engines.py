@@ -7,7 +7,6 @@ import sys
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
 
 from floorplan.models.files import SHIPPED
 from floorplan.models.inference.predictor import Predictor
@@ -60,16 +59,6 @@ assert engine.pair(held, [0, 1])["distance"][0] != engine.pair(held, [0, 0])["di
 """
     settings = os.environ | {"OMP_NUM_THREADS": "2"}
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=settings, check=True, timeout=200)
-
-
-def test_weights_without_the_head_for_uses_open_whole(tmp_path):
-    tensors = {name: t for file in SHIPPED.iterdir() for name, t in load_file(file).items()}
-    older = {name: tensor for name, tensor in tensors.items() if "uses_head" not in name}
-    save_file(older, tmp_path / "a.safetensors", {"floorplan": '{"format": 1, "config": {}}'})
-    [plain], [full] = (in_torch(path).encode([pixels_of()]) for path in (tmp_path, SHIPPED))
-    assert plain.layout.uses is None
-    assert plain.layout.kinds.tolist() == full.layout.kinds.tolist()
-    assert plain.layout.room.depth.tolist() == full.layout.room.depth.tolist()
 
 
 def test_damaged_exported_networks_are_made_again(tmp_path, monkeypatch, exported_networks):

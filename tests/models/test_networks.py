@@ -107,7 +107,7 @@ def test_shipped_weights_stay_under_40_mb():
     ("header", "change", "message"),
     [
         (None, {}, "not floorplan's"),
-        ({"format": 2, "config": {}}, {}, "need a newer floorplan"),
+        ({"format": 3, "config": {}}, {}, "need a newer floorplan"),
         ({"format": 1, "config": {"backbone": "other"}}, {}, "unknown networks"),
         ({"format": 1, "config": {"pair_blocks": 6}}, {}, "do not fit"),
         ({"format": 1, "config": {}}, {"layout.norm.bias": torch.zeros(3)}, r"shape \[3\]"),

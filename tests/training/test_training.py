@@ -18,11 +18,11 @@ from floorplan.datasets import EXAMPLE
 from floorplan.datasets.identity import dataset_digest
 from floorplan.models.files import SHIPPED
 from floorplan.models.networks import pretrained
-from floorplan.models.networks.resnet import ResNet
-from floorplan.models.storage import load_networks, read_file, serialised
+from floorplan.models.storage import load_networks, read_file
 from floorplan.training import data, loop
 from floorplan.training.muon import BatchedMuon
 from tests.support import homes
+from tests.support.checkpoints import dinov2_small_checkpoint, resnet_50_checkpoint
 from tests.support.commands import ROOT, figures, run, succeed
 from tests.support.zind_homes import write_corner_lists, write_home
 
@@ -164,13 +164,6 @@ def test_a_run_resumes_only_on_the_same_data_and_weights(crops, tmp_path):
     assert "--weights had the same name, but other contents" in train(3, weights=other).stderr
     assert record(tmp_path / "run")["step"] == 2
 
-    # A checkpoint of the first release has no digests. It resumes, and gains them.
-    stored = read_file(last := tmp_path / "run" / "last.safetensors")
-    del stored.run["inputs"]
-    last.write_bytes(serialised(stored))
-    assert "Resumed at step 2" in train(3).stdout
-    assert train(4, data=moved).exit_code == 1
-
 
 def test_datasets_of_each_form_are_told_apart_by_their_labels(tmp_path):
     room = [(-1, -2), (-1, 1), (3, 1), (3, -2)]
@@ -200,8 +193,36 @@ def test_two_processes_train_together(crops, tmp_path):
     assert (one[moment] - two[moment]).norm() > 0.1 * one[moment].norm()
 
 
+def test_all_starts_afresh_from_the_published_encoder(home, tmp_path, monkeypatch):
+    published = dinov2_small_checkpoint()
+    monkeypatch.setattr(pretrained, "download", lambda repository: published)
+    succeed(
+        "train",
+        "all",
+        "--fresh",
+        "--data",
+        home,
+        "--batch",
+        2,
+        "--steps",
+        2,
+        "-o",
+        tmp_path / "run",
+    )
+    networks = load_networks(tmp_path / "run" / "last.safetensors")
+    block, theirs = networks.encoder.blocks[7], "encoder.layer.7"
+    assert block.qkv.weight[384:768].equal(published[f"{theirs}.attention.attention.key.weight"])
+    assert block.scale2.equal(published[f"{theirs}.layer_scale2.lambda1"])
+    for head in "layout.column_head.weight", "pairs.project.weight":
+        both = torch.stack(
+            [each.get_parameter(head).ravel() for each in (networks, load_networks())]
+        )
+        assert abs(both.corrcoef()[0, 1]) < 0.1
+
+
 def test_the_papers_networks_train_and_are_evaluated(home, tmp_path, monkeypatch):
-    monkeypatch.setattr(pretrained, "download", lambda repository: ResNet().state_dict())
+    published = resnet_50_checkpoint()
+    monkeypatch.setattr(pretrained, "download", lambda repository: published)
     out = tmp_path / "run"
     options = ["--preset", "paper", "--data", home, "--batch", 2, "--steps", 1]
     succeed("train", "all", *options, "-o", out)
@@ -209,6 +230,8 @@ def test_the_papers_networks_train_and_are_evaluated(home, tmp_path, monkeypatch
     assert {f"loss/{name}" for name in losses} <= set(logged(out).Tags()["scalars"])
     assert figures("layout", "--data", home, "--weights", out)["layout"]["all"]["panoramas"] == 2
     assert figures("pose", "--data", home, "--weights", out)["pose_direct"]["all"]["solved"] == 1
+    start = load_networks(out / "last.safetensors").encoder.stages[2][4].conv2.weight
+    torch.testing.assert_close(start, published["layer3.4.conv2.weight"], atol=2e-4, rtol=0)
     for file in out.glob("*.safetensors"):  # gigabytes
         file.unlink()
 

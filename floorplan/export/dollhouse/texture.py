@@ -1,6 +1,5 @@
 """Paints an atlas: each point from the panorama that sees it best, fading into the next best."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +18,7 @@ from floorplan.core.geometry import (
     column_bearings,
 )
 from floorplan.core.plan import Camera, Floor
+from floorplan.core.sampling import sample_rays
 from floorplan.core.shapes import polygons_of, sides_of
 from floorplan.export.dollhouse.atlas import CELL, Atlas, Chart
 
@@ -143,15 +143,7 @@ def _seen_from(camera: Camera, picture: Pixels, chart: Chart, low: Ints, high: I
         np.add.outer(float(start) + down * float(step_down), across * float(step_across))
         for start, step_across, step_down in zip(origin, *axes, strict=True)
     )
-    level, turn = cv2.cartToPolar(-y, -x)  # from the picture's left edge
-    from_zenith = cv2.phase(z, level)
-    per_radian = len(picture) / math.pi
-    columns, rows = (
-        turn * per_radian - 0.5,
-        (from_zenith * per_radian - 0.5).clip(0, len(picture) - 1),
-    )
-    colours = cv2.remap(picture, columns, rows, cv2.INTER_LINEAR, None, cv2.BORDER_WRAP)
-    return np.asarray(colours, np.uint8)
+    return sample_rays(picture, x, y, z)
 
 
 def _add(texels: Pixels, colours: Pixels, weights: Floats) -> None:
