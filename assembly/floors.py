@@ -30,14 +30,19 @@ def compose_plan(
         raise NoUsablePanorama(unplaced)
 
     on_stairs = any(entry.reason == OFF_THE_FLOOR[SceneClass.STAIRS] for entry in unplaced)
+    has_stairs = on_stairs or any(floor.stairs for floor in fused.values())
     components = {floor.cameras: component for component, floor in fused.items()}
     floors = []
     for floor in name_floors(list(fused.values()), constraints.floors, on_stairs, params.rooms):
         component = components[floor.cameras]
         reason, advice = None, weak_joins(component, tour.files)
         if not floor.joined:
-            reason, mend = explain_gap(component, solution.rejected, tour.files, params)
-            advice.insert(0, mend)
+            is_large = len(floor.cameras) >= params.rooms.min_floor_cameras
+            may_be_storey = has_stairs and (is_large or bool(floor.stairs))
+            reason, mends = explain_gap(
+                component, solution.gaps[component], tour.files, may_be_storey
+            )
+            advice = mends + advice
         cameras = tuple(replace(c, digest=tour.digests.get(c.file)) for c in floor.cameras)
         floors.append(replace(floor, cameras=cameras, apart_because=reason, advice=tuple(advice)))
     return FloorPlan(tuple(floors), unplaced, solution.scale, tour.pictures)

@@ -9,6 +9,7 @@ from floorplan.assembly.views import View
 from floorplan.assembly.walls.cells import open_floor
 from floorplan.assembly.walls.faces import find_faces
 from floorplan.assembly.walls.outlines import room_outlines, walls_around
+from floorplan.assembly.walls.support import share_seen
 from floorplan.core.plan import UNNAMED, Camera, Floor, Room
 
 
@@ -24,6 +25,7 @@ def fuse(views_by_file: Mapping[str, View], params: Parameters) -> Floor | None:
     slabs = door_slabs(faces, views, params.openings)
     floor = open_floor(views, faces, slabs, params.walls)
     outlines = room_outlines(close_beside_doors(floor, slabs, params.openings), views, params.walls)
+    outlines = [o for o in outlines if share_seen(o, views, params.walls) > params.walls.min_seen]
     if not outlines:
         return None
     if len(views) == 1:
@@ -35,7 +37,7 @@ def fuse(views_by_file: Mapping[str, View], params: Parameters) -> Floor | None:
         name="",
         joined=False,
         cameras=tuple(
-            Camera(file, view.floor_from_camera, view.height, view.confidence)
+            Camera(file, view.floor_from_picture, view.height, view.confidence)
             for file, view in views_by_file.items()
         ),
         rooms=tuple(Room(UNNAMED, outline, ceiling) for outline in outlines),

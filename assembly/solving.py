@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from floorplan.assembly.alignment.layouts import Alignment, align_layouts
+from floorplan.assembly.alignment.layouts import Gap, align_layouts
 from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.merging import merge_components
 from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
-from floorplan.assembly.poses.scale import estimate_scale
+from floorplan.assembly.poses.scale import tour_scale
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.bundle_adjustment import bundle_adjusted
 from floorplan.core.constraints import Constraints, indices_of
@@ -28,7 +28,7 @@ class Solution:
     heights: Floats  # [cameras], each as a share of the scale's camera height
     layouts: list[RoomLayout]  # in the scale's camera height, as the poses are
     components: list[Component]  # the largest first
-    rejected: list[Alignment]  # between components, the best first
+    gaps: dict[Component, Gap]
 
 
 def solve_poses(
@@ -37,12 +37,13 @@ def solve_poses(
     heights = relative_heights(tour.layouts, tour.matches, params.poses)
     layouts = list(map(rescaled_layout, tour.layouts, heights, strict=True))
     matches = (rescaled_match(match, heights) for match in tour.matches)
-    given = Scale(camera_height, "given") if camera_height else None
-    scale = given or estimate_scale(layouts, params.poses)
+    scale = tour_scale(layouts, camera_height, params.poses)
 
     pairs = relative_poses(layouts, matches, params.poses)
     graph = PoseGraph(layouts, pairs, _allowed_overlap(tour, constraints), params.poses)
-    forced = indices_of(constraints.joins, tour.files)
+    forced = dict(
+        zip(indices_of(constraints.joins, tour.files), constraints.joins.values(), strict=True)
+    )
     aligned = align_layouts(merge_components(graph), graph, scale.camera_height, forced, params)
     return Solution(tour, scale, heights, layouts, *aligned)
 

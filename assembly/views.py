@@ -1,13 +1,18 @@
 """A placed panorama's room, in the floor's frame and in metres."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import permutations
+
+import numpy as np
 
 from floorplan.core.geometry import (
     Floats,
     Ints,
     Pose,
     bearing_of,
+    cast,
     column_at,
     column_bearings,
     direction,
@@ -23,6 +28,9 @@ class ViewParameters:
     max_range: float = 20.0  # a floor line farther off is within two rows of the horizon
     depth_sigma: float = 0.015  # what the network's spread leaves out, such as skirting boards
     depth_sigma_share: float = 0.005  # of the depth, for a tripod that is a little off level
+    jump_step: float = 0.17  # of log depth in one column; a corridor's walls recede more slowly
+    min_jump: float = 0.25  # of log depth over all such columns, for the edge of a gap
+    max_gap: float = 2.5  # a wider opening makes one room of its two sides
     min_beyond_doorway: float = 0.1  # by which the far floor line passes a true doorway
     blind_doorway_weight: float = 0.4  # of a doorway with nothing behind: often a wardrobe
 
@@ -38,6 +46,10 @@ class View:
     @cached_property
     def position(self) -> Floats:
         return self.floor_from_camera.position
+
+    @property
+    def floor_from_picture(self) -> Pose:
+        return self.floor_from_camera @ Pose(heading=-self.layout.turn)
 
     @cached_property
     def rays(self) -> Floats:
@@ -59,6 +71,30 @@ class View:
     def points(self) -> Floats:
         """[columns, 2], the edge of the room."""
         return self.position + self.depth[:, None] * self.rays
+
+    @cached_property
+    def own_depth(self) -> Floats:
+        """[columns]: `depth`, but only up to each gap through which more floor is glimpsed."""
+        logs, depth, count = np.log(self.depth), self.depth.copy(), len(self.depth)
+        steps = np.roll(logs, -1) - logs
+        edges = [
+            (run[0], 1) if way > 0 else ((run[-1] + 1) % count, -1)
+            for way in (1, -1)
+            for run in runs_around(way * steps > self.params.jump_step)
+            if way * steps[run].sum() > self.params.min_jump
+        ]
+        for (left, out), (right, back) in permutations(edges, 2):
+            between = np.arange(left + 1, left + (right - left) % count) % count
+            gap = self.points[[left, right]] - self.position
+            if (
+                out > back
+                and 0 < len(between) < count / 3
+                and math.dist(*gap) < self.params.max_gap
+            ):
+                to_gap = cast(gap[None], bearing_of(self.rays[between]))[:, 0]
+                if (to_gap < 1.05 * self.depth[between]).all():
+                    depth[between] = np.minimum(depth[between], to_gap)
+        return depth
 
     @cached_property
     def bounds(self) -> list[float]:

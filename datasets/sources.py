@@ -17,7 +17,8 @@ from floorplan.datasets.shots import Shot
 from floorplan.datasets.tours import Dataset, Tour
 from floorplan.models.devices import as_images
 from floorplan.models.projection import Projection
-from floorplan.photos.reading import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto
+from floorplan.photos.unwrapping import load_panorama
 
 GROUP = 14  # panoramas taken from one floor, at most: 91 pairs
 NEIGHBOURLY = 0.75  # the chance that a group's next panorama overlaps one that it has

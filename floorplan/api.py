@@ -74,12 +74,12 @@ def single_room(
         levelled = level(panorama)
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
-    [features] = extract_features([levelled], Predictor(weights, device, single=True))
+    [(features, levelled)] = extract_features([levelled], Predictor(weights, device, single=True))
     layout = features.encoded.layout
     if features.rejection:
         raise FloorplanError(f"Cannot use {panorama}: {features.rejection}.")
     tour = ObservedTour([panorama.name], [layout], np.zeros((1, 1)), [], [])
-    return as_stored(assemble(tour, camera_height)), layout, levelled
+    return as_stored(assemble(tour, camera_height)), layout.in_picture_frame(), levelled
 
 
 def check_height(metres: float | None) -> None:

@@ -54,10 +54,15 @@ class PartialPlan:
     def holds(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.rooms, points[:, 0], points[:, 1])
 
-    def overlap(self, other: PartialPlan, own_from_other: Pose) -> float:
-        """The area that the two would share."""
+    def overlap(self, other: PartialPlan, own_from_other: Pose) -> tuple[float, float]:
+        """The area that the two would share, and the largest share that it is of any one room."""
         moved = shapely.transform(other.core, lambda xy: own_from_other.apply(xy).astype(float))
-        return shapely.intersection(self.core, moved).area
+        shared = shapely.intersection(self.core, moved)
+        if shared.is_empty:
+            return 0.0, 0.0
+        rooms = shapely.get_parts([self.core, moved])
+        lost = shapely.area(shapely.intersection(rooms, shared))
+        return shared.area, float((lost / (shapely.area(rooms) + 1)).max())
 
 
 @dataclass(frozen=True)

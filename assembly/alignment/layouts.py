@@ -6,8 +6,8 @@ components otherwise. A false join is far worse than a missing one, so the winne
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -23,6 +23,7 @@ from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.assembly.poses.pose_graph import Hypothesis, PoseGraph, moved
 from floorplan.assembly.poses.relative_pose import PairPose, position_sigma
 from floorplan.assembly.views import View
+from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats, Pose, length_of
 
 
@@ -51,28 +52,62 @@ class Alignment:
         return not self.doors.isdisjoint(other.doors)
 
 
+@dataclass(frozen=True)
+class Gap:
+    """Where a component might join the others."""
+
+    places: int  # that are plausible, and exclude each other
+    join: tuple[int, int] | None  # two cameras that the user could join, at the likeliest place
+
+
 def align_layouts(
     components: Sequence[Component],
     graph: PoseGraph,
     unit: float,
-    forced: Sequence[tuple[int, int]],
+    forced: Mapping[tuple[int, int], str],
     params: Parameters,
-) -> tuple[list[Component], list[Alignment]]:
-    """The components, largest first, and the rejected alignments between them, best first.
+) -> tuple[list[Component], dict[Component, Gap]]:
+    """The components, largest first, and the gap beside each.
 
-    `unit` is the metres in one camera height. The components of each two `forced` cameras are
-    joined first, in their best way, if there is any.
+    `unit` is the metres in one camera height. Two `forced` cameras get a prior in favour of their
+    join. If that is not enough, the error begins with their entry's text.
     """
     aligner = _Aligner(list(components), graph, unit, params)
-    for cameras in forced:
-        if alignment := aligner.forced(cameras):
-            aligner.join(alignment, 1.0)
     while True:
         alignments = aligner.alignments()
-        odds, best = max(_against_rivals(alignments, params), key=lambda x: x[0], default=(0, None))
-        if best is None or odds < params.alignment.min_odds:
-            return aligner.components, sorted(alignments, key=lambda alignment: -alignment.odds)
+        wanted = {cameras: aligner.forced(cameras) for cameras in sorted(forced, key=sorted)}
+        winners = [_winner(each, params) for each in (*filter(None, wanted.values()), alignments)]
+        odds, best = max(winners, key=lambda winner: winner[0])
+        if best is None:
+            break
         aligner.join(best, float(expit(odds)))
+    for cameras, place in forced.items():
+        if (ways := wanted[cameras]) is not None:
+            raise FloorplanError(f"{place}: {_refusal(ways, params)}.")
+    return aligner.components, {each: aligner.gap(each, alignments) for each in aligner.components}
+
+
+def _winner(alignments: Sequence[Alignment], params: Parameters) -> tuple[float, Alignment | None]:
+    """The surest, with its log-odds against all its rivals and against no join, if they suffice."""
+    winner: tuple[float, Alignment | None] = params.alignment.min_odds, None
+    for alignment in alignments:
+        if alignment.odds > winner[0]:
+            rivals = [other.odds for other in alignments if other.rivals(alignment, params.poses)]
+            if (odds := alignment.odds - float(logsumexp([0, *rivals]))) > winner[0]:
+                winner = odds, alignment
+    return winner
+
+
+def _refusal(ways: Sequence[Alignment], params: Parameters) -> str:
+    nearest = "name the two photographs nearest to the door between them"
+    if not ways:
+        return (
+            "they share no view, and no free door of one's room fits one of the other's without "
+            f"the rooms overlapping: {nearest}"
+        )
+    if max(way.odds for way in ways) > params.alignment.min_odds:
+        return f"they fit together in several ways, and none is clearly right: {nearest}"
+    return f"wherever their doors meet, walls or windows contradict it: {nearest}"
 
 
 def _log_odds(support: float, hypothesis: Hypothesis, fit: FitFeatures, overlap: float) -> float:
@@ -95,16 +130,6 @@ def _log_odds(support: float, hypothesis: Hypothesis, fit: FitFeatures, overlap:
     )
 
 
-def _against_rivals(
-    alignments: Sequence[Alignment], params: Parameters
-) -> Iterator[tuple[float, Alignment]]:
-    """Those that could win, with their log-odds against all their rivals and against no join."""
-    for alignment in alignments:
-        if alignment.odds >= params.alignment.min_odds:
-            rivals = [other.odds for other in alignments if other.rivals(alignment, params.poses)]
-            yield alignment.odds - float(logsumexp([0, *rivals])), alignment
-
-
 class _Aligner:
     def __init__(
         self, components: list[Component], graph: PoseGraph, unit: float, params: Parameters
@@ -125,14 +150,28 @@ class _Aligner:
                 alignments += self.known[first, second]
         return alignments
 
-    def forced(self, cameras: tuple[int, int]) -> Alignment | None:
-        """The best hypothesis in which these two see the same walls, or the two sides of a door."""
+    def forced(self, cameras: tuple[int, int]) -> list[Alignment] | None:
+        """The ways in which these see the same walls, or a door's two sides. None once joined."""
         both = [each for each in self.components if each.poses.keys() & set(cameras)]
         if len(both) < 2:
             return None
         one, other = sorted(cameras, key=both[1].poses.__contains__)
-        alignments = self._alignments(both[0], both[1], (one, other))
-        return max(alignments, key=lambda alignment: alignment.odds, default=None)
+        ways = []
+        for way in self._alignments(both[0], both[1], (one, other)):
+            apart = math.dist(*way.hypothesis.poses[[one, other], :2]) * self.unit
+            prior = self.params.forced_odds - self.params.forced_distance_cost * apart
+            ways.append(replace(way, odds=way.odds + prior))
+        return ways
+
+    def gap(self, component: Component, alignments: list[Alignment]) -> Gap:
+        own = [each for each in alignments if component in each.components]
+        best = max(own, key=lambda alignment: alignment.odds, default=None)
+        if best is None or best.odds < self.params.plausible_odds:
+            return Gap(0, None)
+        plausible = (each for each in alignments if each.odds > self.params.plausible_odds)
+        rivals = sum(each.rivals(best, self.graph.params) for each in plausible)
+        _, works = _winner(self.forced(best.nearest) or [], self.all_params)
+        return Gap(1 + rivals, best.nearest if works else None)
 
     def join(self, alignment: Alignment, chance: float) -> None:
         first, second = alignment.components
@@ -185,8 +224,11 @@ class _Aligner:
         ways += [(True, pose) for pose in door_to_door(*doors, params)]
         for by_door, first_from_second in ways:
             # Cameras that a pair puts in one room are meant to overlap.
-            overlap = fixed.overlap(loose, first_from_second) if by_door else 0
-            if overlap > (params.max_forced_shared_area if forced else params.max_shared_area):
+            overlap, share = fixed.overlap(loose, first_from_second) if by_door else (0, 0)
+            if (
+                overlap > (math.inf if forced else params.max_shared_area)
+                or share > params.max_shared
+            ):
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
             hypothesis = graph.score_hypothesis(first.cameras, second.cameras, placed)

@@ -10,7 +10,11 @@ class AlignmentParameters:
     min_odds: float = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
     hosts: int = 4  # largest components on which any other is tried; this bounds the time
     max_shared_area: float = 3.0  # m² by which rooms set door to door may overlap
-    max_forced_shared_area: float = 6.0  # m², where the user says that they meet
+    max_shared: float = 0.25  # of any one room, even where the user says that they meet
+    forced_odds: float = 9.0  # log-odds for the user's word: more than a bare door lacks
+    forced_distance_cost: float = (
+        0.4  # log-odds a metre, since the user names photographs near the door
+    )
     door_reach: float = 0.5  # behind a camera's floor line, for a door to be in its room
     large_component: int = 8  # cameras; among many such components, some two fit by chance
     usual_large_components: int = 3  # a home's floors; with more, joins between them are penalised

@@ -1,12 +1,14 @@
 """Cameras of one tour at different heights: a hand-held shot, or a lowered tripod.
 
 Each panorama measures in its own camera's height. Two that see the same walls therefore give the
-ratio of their heights, and all the ratios together give each camera's against the tour's usual one.
+ratio of their heights, and all ratios together give each camera's height within a linked set. A
+set that no pair links to the rest is compared with the tour by its ceilings and doors.
 """
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import networkx as nx
 import numpy as np
@@ -22,32 +24,74 @@ def relative_heights(
     layouts: Sequence[RoomLayout], matches: Sequence[PairMatch], params: PoseParameters
 ) -> Floats:
     """[cameras]: each camera's height over the usual one. Exactly 1 unless it plainly differs."""
-    count = len(layouts)
     measured = [(m.a, m.b, *ratio) for m in matches if (ratio := _log_ratio(m, params))]
-    if not measured:
-        return np.ones(count)
+    graph: nx.Graph[int] = nx.empty_graph(len(layouts))
+    graph.add_edges_from(each[:2] for each in measured)
+    sets = list(map(sorted, nx.connected_components(graph)))
+    logs = _by_pairs(layouts, measured, sets, params) if measured else np.zeros(len(layouts))
+    if layouts[0].camera_height:
+        rescaled = list(map(rescaled_layout, layouts, np.exp(logs), strict=True))
+        usual = _cues(_usual_cameras(rescaled, params))
+        for linked in sets:
+            logs[linked] += _offset(_cues([rescaled[k] for k in linked]) - usual, params)
+    return np.exp(logs)
+
+
+def _by_pairs(
+    layouts: Sequence[RoomLayout],
+    measured: list[tuple[int, int, float, float]],
+    sets: list[list[int]],
+    params: PoseParameters,
+) -> Floats:
+    """[cameras]: log heights, each against the usual one of its own set."""
+    count = len(layouts)
     a, b, ratios, errors = map(np.array, zip(*measured, strict=True))
     # A lowered camera also sees a higher ceiling. Without that, the cause is a misread floor line.
     ceilings = np.log([layout.ceiling for layout in layouts])
     ratios = np.median([ratios, ceilings[a] - ceilings[b], 0 * ratios], axis=0)
     ends = np.column_stack([a, b])
     pairs = ResidualBlock(ends, lambda logs: (np.diff(logs) - ratios[:, None]) / errors[:, None], 4)
-    logs = solve_least_squares(
-        np.zeros(count), [pairs, prior(np.arange(count), 0, params.height_prior_sigma)]
-    )
-    for linked in map(list, nx.connected_components(nx.Graph(ends.tolist()))):
+    spread = prior(np.arange(count), 0, params.height_prior_sigma)
+    logs = solve_least_squares(np.zeros(count), [pairs, spread])
+    for linked in sets:
         logs[linked] -= _usual(logs[linked], params)
 
     # A camera's pairs share its own error, so only the surest of them counts.
     error = np.full(count, np.inf)
     np.minimum.at(error, ends, errors[:, None])
-    return np.exp(
-        np.where(
-            abs(logs) > np.maximum(params.height_min_change, params.height_min_sigmas * error),
-            logs,
-            0,
-        )
-    )
+    return _shrunk(logs, np.maximum(params.height_min_change, params.height_min_sigmas * error))
+
+
+def _usual_cameras(layouts: list[RoomLayout], params: PoseParameters) -> list[RoomLayout]:
+    logs = np.log([layout.camera_height or 1 for layout in layouts])
+    near = abs(logs - np.sort(logs)[len(logs) // 2]) < params.loose_min_change
+    return list(compress(layouts, near))
+
+
+def _cues(layouts: list[RoomLayout]) -> Floats:
+    """[3]: log height by the ceilings, the network and the doors, each up to a constant."""
+    tops = [top for layout in layouts for top in layout.door_tops] or [math.nan]
+    ceilings, guesses = zip(*((each.ceiling, each.camera_height) for each in layouts), strict=True)
+    return np.log([1 / np.median(ceilings), np.median(guesses), 1 / np.median(tops)])
+
+
+def _offset(cues: Floats, params: PoseParameters) -> float:
+    """A set's log height, from its cues less the tour's. All of them must point the same way."""
+    ceiling, network, doors = cues
+    if math.isnan(
+        doors
+    ):  # the ceiling is exact if it is the home's own, and the network tells that
+        slack = params.loose_network_slack
+        offset, least = np.clip(ceiling, network - slack, network + slack), params.loose_min_change
+    else:
+        offset, least = np.median(cues), params.loose_min_change / 2
+    agreed = max(0, np.nanmin(cues * np.sign(offset)))
+    return float(offset * np.clip(2 * agreed / least - 2, 0, 1))
+
+
+def _shrunk(logs: Floats, noise: Floats) -> Floats:
+    """Nothing up to the noise, and all from 1.5 times that, so that no result hangs on a hair."""
+    return logs * (2 * abs(logs) / noise - 2).clip(0, 1)
 
 
 def rescaled_layout(layout: RoomLayout, height: float) -> RoomLayout:

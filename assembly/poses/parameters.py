@@ -49,6 +49,8 @@ class PoseParameters:
     height_prior_sigma: float = 0.3  # of log height, among cameras that were moved at all
     height_min_change: float = 0.05  # of log height; bundle adjustment takes up smaller ones
     height_min_sigmas: float = 3.0  # by which a camera must differ before it is rescaled
+    loose_min_change: float = 0.18  # of log height, for a set without doors; with them, half that
+    loose_network_slack: float = 0.2  # of log height: it guesses too high for a very low camera
 
     # Scoring a hypothesis in the pose graph
     score_offset: float = 0.3  # taken off every pair, since similar views repeat one faint mistake
@@ -88,3 +90,6 @@ class PoseParameters:
     cue_sigmas: tuple[tuple[float, float], ...] = ((0.025, 0.05), (0.1, 0.05), (0.045, 0.04))
     door_quantile: float = 0.4  # below the median: a missed casing only ever reads too low
     cue_loss_scale: float = 2.0  # sigmas at which a cue's weight halves: some homes have tall doors
+    # Metres. Past the outer two no home is; past the inner two, none whose doors are odd as well.
+    ceiling_range: tuple[float, float, float, float] = (1.85, 2.1, 3.3, 6.0)
+    door_range: tuple[float, float] = (1.55, 2.8)  # metres, wide enough for a poor estimate

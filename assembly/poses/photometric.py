@@ -64,9 +64,11 @@ def _compare(
     count = len(np.unique(columns[used]))
     if count < params.min_compared_columns:
         return None
-    mine = _wall(own.thumbnail, column_bearings(len(used))[used], near.depth[used], params)
+    mine = _wall(
+        own.thumbnail, column_bearings(len(used))[used] + own.turn, near.depth[used], params
+    )
     shifts = np.radians(np.arange(-params.bearing_shift, params.bearing_shift + 1))
-    shifted = (bearings[used] + shifts[:, None]).ravel()
+    shifted = (bearings[used] + other.turn + shifts[:, None]).ravel()
     theirs = _wall(other.thumbnail, shifted, np.tile(ranges[used], len(shifts)), params)
     theirs = theirs.reshape(len(shifts), *mine.shape)
     # Every wall has a floor below it, so half the weight goes to what changes along the wall.

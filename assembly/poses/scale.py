@@ -2,15 +2,44 @@
 
 import math
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
+from floorplan.assembly.dimensions import DOOR_HEIGHT
 from floorplan.assembly.least_squares import gauss_newton
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats
 from floorplan.core.observations import CASING_TOP, RoomLayout
 from floorplan.core.plan import Scale
+
+
+def tour_scale(layouts: Sequence[RoomLayout], given: float | None, params: PoseParameters) -> Scale:
+    """A given height is refused if no home could have it."""
+    if given is None:
+        return estimate_scale(layouts, params)
+    estimate = estimate_scale(layouts, params).camera_height if layouts[0].camera_height else None
+    scale = Scale(given, "given", estimate=estimate)
+    if fault := impossibility(scale, given * median(each.ceiling for each in layouts), params):
+        raise FloorplanError(f"A camera height of {given:g} m {fault}. Check it, or leave it out.")
+    return scale
+
+
+def impossibility(scale: Scale, ceiling: float, params: PoseParameters) -> str | None:
+    """What a scale would do that cannot be, given the usual `ceiling` in metres under it."""
+    if not (scale.estimate and scale.is_questioned):
+        return None
+    door = DOOR_HEIGHT * scale.camera_height / scale.estimate
+    lowest, low, high, highest = params.ceiling_range
+    least, most = params.door_range
+    are_both_odd = (door < least and ceiling < low) or (door > most and ceiling > high)
+    if lowest < ceiling < highest and not are_both_odd:
+        return None
+    return (
+        f"would make the ceilings {ceiling:.2f} m high and the doors {door:.2f} m; "
+        f"the photographs suggest a camera at {scale.estimate:.2f} m"
+    )
 
 
 def estimate_scale(layouts: Sequence[RoomLayout], params: PoseParameters) -> Scale:

@@ -14,7 +14,7 @@ from floorplan.assembly.rooms.open_plans import named_areas
 from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.rooms.stairs import find_stairs
 from floorplan.assembly.views import View
-from floorplan.core.geometry import length_of
+from floorplan.assembly.walls.support import share_seen
 from floorplan.core.plan import Floor, Room
 
 
@@ -28,7 +28,7 @@ def describe(floor: Floor, views: Sequence[View], params: Parameters) -> Floor:
     floor = replace(floor, stairs=stairs, doors=doors)
     classifier, rooms = RoomClassifier(floor, views, params.rooms), []
     for outline in outlines:
-        seen = _share_seen(outline, views, params.rooms)
+        seen = share_seen(outline, views, params.walls)
         rooms += [
             _room(name, area, views, seen, params.rooms)
             for name, area in named_areas(outline, classifier, views, params.rooms)
@@ -43,15 +43,3 @@ def _room(
     inside = [views[k] for k in np.flatnonzero(gaps <= max(params.near_room, gaps.min())).tolist()]
     ceiling = np.median([view.layout.ceiling * view.height for view in inside])
     return Room(name, outline, float(ceiling), seen * max(view.confidence for view in inside))
-
-
-def _share_seen(outline: Polygon, views: Sequence[View], params: RoomParameters) -> float:
-    """Of the outline. Each point counts by the view that has the nearest, surest wall there."""
-    steps = np.arange(0, outline.exterior.length, params.outline_spacing)
-    points = shapely.get_coordinates(shapely.line_interpolate_point(outline.exterior, steps))
-    errors = np.full(len(points), np.inf)
-    for view in views:
-        columns = view.columns_of(points)
-        off = length_of(points - view.position) - view.depth[columns]
-        errors = np.minimum(errors, np.hypot(off, view.error[columns]))
-    return float(np.mean(1 / (1 + (errors / params.half_seen_error) ** 2)))

@@ -31,9 +31,9 @@ OPEN_NAMES = {*(USES[kind].name for kind in OPEN_KINDS), HALL, UNNAMED}
 def named_areas(
     room: Polygon, classifier: RoomClassifier, views: Sequence[View], params: RoomParameters
 ) -> list[tuple[str, Polygon]]:
-    """Largest first. Areas of one name that touch are one."""
+    """Largest first. Areas of one name that touch are one. A single view gives one room."""
     whole = classifier.name(room)
-    if whole not in OPEN_NAMES or room.area < params.min_open_plan:
+    if len(views) == 1 or whole not in OPEN_NAMES or room.area < params.min_open_plan:
         return [(whole, room)]
     plan = _OpenPlan(room, classifier, views)
     found = [(plan.name(area), area) for area in plan.divided(room)]

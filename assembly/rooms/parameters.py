@@ -38,10 +38,6 @@ class RoomParameters:
     max_chords: int = 24  # the shortest are tried; this bounds the time
     min_part_width: float = 0.6  # somewhere in each part, so that none is a sliver
 
-    # Confidence
-    outline_spacing: float = 0.1  # between the points of an outline that are checked
-    half_seen_error: float = 0.3  # at which such a point counts as half seen
-
     # Stairs and floors
     stairs_spacing: float = 0.1  # between the points that are voted on
     min_stairs_chance: float = 0.5  # more likely than not

@@ -4,7 +4,7 @@ An outline costs little along a face that was seen, more along its continuation,
 else. So rooms get straight walls in any direction, and a wall may stand free inside one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import shapely
@@ -43,6 +43,7 @@ def open_floor(
 def _cut(faces: Sequence[Face], doors: Sequence[Polygon], params: WallParameters) -> Cells:
     lines: list[Geometry] = [face.line(params.extension) for face in faces]
     left, bottom, right, top = shapely.total_bounds(lines)
+    lines += _unseen_corners(faces, params)
     xs, ys = (
         np.arange(left, right + params.grid_spacing, params.grid_spacing),
         np.arange(bottom, top + params.grid_spacing, params.grid_spacing),
@@ -52,6 +53,16 @@ def _cut(faces: Sequence[Face], doors: Sequence[Polygon], params: WallParameters
     lines += [slab(face.ends).exterior for face in faces] + [door.exterior for door in doors]
     noded = shapely.union_all(lines, grid_size=GRID)
     return shapely.orient_polygons(shapely.get_parts(shapely.polygonize([noded])))
+
+
+def _unseen_corners(faces: Sequence[Face], params: WallParameters) -> Iterator[Geometry]:
+    """Lines across the faces' free ends, so that a room closes where the view of it ends."""
+    seen = np.array([face.line() for face in faces], object)
+    for face in faces:
+        across = np.outer([-params.extension, params.extension], face.normal)
+        for end in face.ends:
+            if shapely.dwithin(seen, shapely.Point(end), params.free_end).sum() == 1:
+                yield shapely.LineString(end + across)
 
 
 def _samples(cells: Cells) -> tuple[Floats, Ints]:

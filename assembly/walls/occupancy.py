@@ -51,8 +51,13 @@ def _votes(
     columns = view.columns_of(points)
     ahead = (points * normals[columns]).sum(1) - offsets[columns]
     # A ray that grazes its face may meet it far from where the network put the wall.
-    beyond = length_of(points - view.position) - view.depth[columns]
+    ranges = length_of(points - view.position)
+    beyond = ranges - view.depth[columns]
     credible = beyond < 0.3 + 3 * view.error[columns]
     within_wall = straight[columns] & (ahead > -MIN_THICKNESS)
-    weight = np.where(straight, 1, params.loose_weight) / (view.error + params.pose_sigma) ** 2
-    return credible * weight[columns] * np.where(ahead > 0, 1, -params.wall_weight * within_wall)
+    weights = np.where(straight, 1, params.loose_weight) / (view.error + params.pose_sigma) ** 2
+    # However vague a wall is, the floor short of it is open, unless it is only glimpsed.
+    weight = np.maximum(weights[columns], params.min_open_weight * (beyond < 0))
+    own = view.own_depth[columns]
+    weight *= (own == view.depth[columns]) | (ranges < own) | (ahead < 0)
+    return credible * weight * np.where(ahead > 0, 1, -params.wall_weight * within_wall)

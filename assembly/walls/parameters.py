@@ -48,9 +48,11 @@ class WallParameters:
     pose_sigma: float = 0.04  # no view is more exact than its pose
     wall_weight: float = 2.0  # against open floor, which is only inferred from a wall beyond
     loose_weight: float = 0.3  # of a column that lies on no straight wall
+    min_open_weight: float = 8.0  # that of a view with a sigma of 0.3 m
     unseen_vote: float = -0.2  # from -1 to 1: unseen floor is left out unless it squares a room off
     unseen_weight: float = 4.0  # that of a view with a sigma of half a metre
     extension: float = 2.0  # by which a face may run on, unseen, to meet the next
+    free_end: float = 0.25  # where a face ends this far from any other, its wall may turn a corner
     grid_spacing: float = 1.0  # of the lines that close a room where no face does
     seen_cost: float = 0.005  # m² of contradicted floor, for a metre of outline along a face
     back_cost: float = 0.015  # likewise, along the back of a face
@@ -65,3 +67,6 @@ class WallParameters:
     max_jog: float = 0.09  # a smaller step in a wall is a door's casing, or an error
     camera_reach: float = 0.5  # a room is kept if a camera stands this near: on its threshold
     min_void_area: float = 0.3  # m²; a smaller space between rooms is drawn as wall
+    outline_spacing: float = 0.1  # between the points of an outline that are checked
+    half_seen_error: float = 0.3  # at which such a point counts as half seen
+    min_seen: float = 0.25  # of an outline; with less, the network was guessing, as in the dark

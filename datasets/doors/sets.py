@@ -23,7 +23,8 @@ from floorplan.models.networks.doors import CROP
 from floorplan.models.networks.targets import DoorBatch
 from floorplan.models.projection import SQUEEZED
 from floorplan.photos.finding import SUFFIXES
-from floorplan.photos.reading import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto
+from floorplan.photos.unwrapping import load_panorama
 
 FOLDERS = {True: "open", False: "closed"}
 CROPS_FORM = """\

@@ -15,7 +15,8 @@ from floorplan.datasets.zind.cache import Arrays
 from floorplan.datasets.zind.reader import Pano, Storey
 from floorplan.datasets.zind.walls import NONE, Walls
 from floorplan.models.projection import SQUEEZED
-from floorplan.photos.reading import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto
+from floorplan.photos.unwrapping import load_panorama
 
 # Its homes are unfurnished, so only rooms with fittings show their kind.
 KINDS = {

@@ -56,14 +56,19 @@ def print_summary(plan: FloorPlan, units: Units, written: Written) -> None:
             names = _listed([camera.file for camera in floor.cameras])
             say(f"{floor.name}:", f"{contents}, drawn apart ({names})", "yellow")
             say("  Why:", f"{floor.apart_because}.")
+        if guessed := [f"{r.name} ({units.area(r.area)})" for r in floor.rooms if r.is_guessed]:
+            say("  Partly guessed:", ", ".join(guessed), "yellow")
         for advice in floor.advice:
             say("  To be sure of it:" if floor.joined else "  To mend it:", f"{advice}.")
-    say("Panoramas placed:", "{} of {}".format(*plan.placed))
+    placed, total = plan.placed
+    rest = {"drawn apart": total - placed - len(plan.unplaced), "left out": len(plan.unplaced)}
+    others = "".join(f", {count} {fate}" for fate, count in rest.items() if count)
+    say("Panoramas placed:", f"{placed} of {total}{others}")
     for reason in dict.fromkeys(unplaced.reason for unplaced in plan.unplaced):
         names = _listed([entry.file for entry in plan.unplaced if entry.reason == reason])
         say("Left out:", f"{names} ({reason})", "yellow")
     advice = "; measure it and give --camera-height" if plan.scale.source == "estimated" else ""
-    say("Scale:", plan.scale.describe(units) + advice)
+    say("Scale:", plan.scale.describe(units) + advice, "yellow" * plan.scale.is_questioned)
     print_written(written)
 
 

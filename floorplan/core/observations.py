@@ -1,5 +1,6 @@
 """What the networks report, as plain arrays. Lengths are in camera heights unless stated."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -16,6 +17,9 @@ ROOM_KINDS = (
 POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
 CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
 MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
+# A bathtub or a counter also hides the floor. Only on stairs do flights cover this share of it,
+# within this many camera heights: real shots have over 0.17 on stairs, and under 0.11 elsewhere.
+MIN_FLIGHTS, AT_HAND = 0.12, 1.2
 
 
 class Role(IntEnum):
@@ -74,18 +78,36 @@ class RoomLayout:
     stairs: FloorMarks | None = None
     door_tops: tuple[float, ...] = ()  # from the floor to the top of each door's casing
     thumbnail: Pixels | None = None  # the panorama, for photometric consistency
+    turn: float = 0.0  # radians: the bearing in the picture at which these columns are centred
 
     @property
     def scene_class(self) -> SceneClass:
         """To leave a room out costs a join, so that takes more than even odds."""
-        if self.scene_classes is None or self.scene_classes[SceneClass.FLOOR] > 1 - MIN_OFF_FLOOR:
+        if self.scene_classes is None or self.stairs is None:
             return SceneClass.FLOOR
-        return SceneClass(int(self.scene_classes.argmax()))
+        if self.scene_classes[SceneClass.OUTDOORS] > MIN_OFF_FLOOR:
+            return SceneClass.OUTDOORS
+        flights = self.stairs.chance[self.stairs.ranges < AT_HAND].mean()
+        is_off_floor = self.scene_classes[SceneClass.FLOOR] < 1 - MIN_OFF_FLOOR
+        return SceneClass.STAIRS if is_off_floor and flights > MIN_FLIGHTS else SceneClass.FLOOR
 
     @property
     def farthest(self) -> Boundary:
         """The farthest floor line known."""
         return self.far or self.room
+
+    def in_picture_frame(self) -> RoomLayout:
+        """Its lines and roles by the picture's own columns."""
+        own = column_bearings(len(self.room.depth))
+
+        def turned(values: Floats) -> Floats:
+            return np.interp(own - self.turn, own, values, period=math.tau)
+
+        room, far = (
+            Boundary(turned(b.depth), turned(b.spread)) for b in (self.room, self.farthest)
+        )
+        roles = np.column_stack([turned(self.chance_of(role)) for role in Role])
+        return RoomLayout(room, self.ceiling, far, roles, self.kinds)
 
     def chance_of(self, *roles: Role) -> Floats:
         """[columns]: the probability that a column has one of these roles."""

@@ -1,5 +1,6 @@
 """The floor plan: what every exporter draws, and what plan.json holds. Lengths are in metres."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 UNNAMED = "Room"
 LEFT_OUT = "left out by the corrections"  # how an `Unplaced.reason` of that kind begins
+PARTLY_GUESSED = 0.7  # a room's confidence under which the reader is told
+FAR_OFF = 0.12  # of log height, from an estimate: twice the error of a poor one
 SLANTED = 0.85  # a room whose tightest box is under this share of its upright one is slanted
 WEAK_JOIN = 0.95  # a camera's confidence under which its join is worth another photograph
 
@@ -47,6 +50,10 @@ class Room:
     @property
     def area(self) -> float:
         return self.outline.area
+
+    @property
+    def is_guessed(self) -> bool:
+        return self.confidence < PARTLY_GUESSED
 
     @property
     def size(self) -> tuple[float, float]:
@@ -174,15 +181,24 @@ class Scale:
     source: Literal["given", "estimated", "measured"]
     uncertainty: float | None = None  # of an estimate: one standard deviation, as a share of it
     cues: tuple[str, ...] = ()  # that an estimate rests on
+    estimate: float | None = (
+        None  # beside a height that is not estimated: what the photographs suggest
+    )
+
+    @property
+    def is_questioned(self) -> bool:
+        return abs(math.log(self.camera_height / (self.estimate or self.camera_height))) > FAR_OFF
 
     def describe(self, units: Units) -> str:
         height = units.length(self.camera_height)
-        if self.source == "measured":
-            return f"from a measured length, which puts the camera at {height}"
         text = f"from the {self.source} camera height, {height}"
-        if self.uncertainty is None:
-            return text
-        return f"{text} ±{self.uncertainty:.0%} ({', '.join(self.cues)})"
+        if self.source == "measured":
+            text = f"from a measured length, which puts the camera at {height}"
+        if self.uncertainty is not None:
+            text += f" ±{self.uncertainty:.0%} ({', '.join(self.cues)})"
+        if self.estimate and self.is_questioned:
+            text += f". Check that: the photographs suggest {units.length(self.estimate)}"
+        return text
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import shapely
 
 from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.poses.scale import impossibility
 from floorplan.assembly.rooms.cuts import cuts
 from floorplan.core.geometry import Pose
 from floorplan.core.plan import Camera, Floor, FloorPlan, Room, Scale
 from floorplan.corrections.lines import AboutRoom, Corrections, Measure, Rename
-from floorplan.corrections.placing import check_joined
 
 MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
 NEAR = 3.0  # metres from a camera
@@ -18,7 +18,6 @@ NEAR = 3.0  # metres from a camera
 
 def apply_edits(plan: FloorPlan, lines: Corrections) -> FloorPlan:
     """`near` goes by the names as they were drawn, so the order of the lines does not matter."""
-    check_joined(plan, lines)
     for line in lines:
         if isinstance(line, AboutRoom) and not any(_shows(floor, line) for floor in plan.floors):
             raise line.mistake(f"{line.file} is not on the plan (no room found in it)")
@@ -34,7 +33,11 @@ def apply_edits(plan: FloorPlan, lines: Corrections) -> FloorPlan:
     floor = next(f for f in (plan.floors if measure.near else floors) if _shows(f, measure))
     factor = _factor(measure, _room(floor, measure))
     scaled = tuple(floor.moved(Pose(), factor) for floor in floors)
-    return replace(plan, floors=scaled, scale=Scale(plan.scale.camera_height * factor, "measured"))
+    estimate = plan.scale.camera_height if plan.scale.source == "estimated" else plan.scale.estimate
+    scale = Scale(plan.scale.camera_height * factor, "measured", estimate=estimate)
+    if fault := impossibility(scale, scaled[0].ceiling, DEFAULTS.poses):
+        raise measure.mistake(f"that {measure.side} {fault}. `length of` is a room's longer side")
+    return replace(plan, floors=scaled, scale=scale)
 
 
 def _shows(floor: Floor, line: AboutRoom) -> bool:

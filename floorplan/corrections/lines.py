@@ -13,8 +13,12 @@ FILE_NAME = "corrections.txt"
 class Line:
     number: int
 
+    @property
+    def place(self) -> str:
+        return f"{FILE_NAME}, line {self.number}"
+
     def mistake(self, cause: str) -> FloorplanError:
-        return FloorplanError(f"{FILE_NAME}, line {self.number}: {cause}.")
+        return FloorplanError(f"{self.place}: {cause}.")
 
 
 @dataclass(frozen=True)

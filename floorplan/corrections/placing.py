@@ -20,7 +20,7 @@ def constraints_of(lines: Corrections, files: Iterable[str]) -> Constraints:
     _check_floors(lines, floors)
     return Constraints(
         floors,
-        joins=[join.files for join in _joins(lines, wanted=True)],
+        joins={join.files: join.place for join in _joins(lines, wanted=True)},
         separations=[join.files for join in _joins(lines, wanted=False)],
         wanted={f for line in lines if isinstance(line, OnFloor | Join) for f in _files_of(line)},
         left_out=left_out,
@@ -72,7 +72,8 @@ def check_used(lines: Corrections, tour: ObservedTour) -> None:
 def before_puts(lines: Corrections, constraints: Constraints) -> Constraints | None:
     """If a photograph is `put` on a floor: the constraints of the plan that the user looked at."""
     if moved := {put.file for put in _puts(lines)}:
-        return replace(constraints, joins=[j for j in constraints.joins if moved.isdisjoint(j)])
+        joins = {both: at for both, at in constraints.joins.items() if moved.isdisjoint(both)}
+        return replace(constraints, joins=joins)
     return None
 
 
@@ -87,16 +88,6 @@ def after_puts(lines: Corrections, constraints: Constraints, before: FloorPlan) 
     floors |= {put.file: _floor(put, lines, known) for put in _puts(lines)}
     _check_floors(lines, floors)
     return replace(constraints, floors=floors)
-
-
-def check_joined(plan: FloorPlan, lines: Corrections) -> None:
-    frames = {camera.file: k for k, floor in enumerate(plan.floors) for camera in floor.cameras}
-    for join in _joins(lines, wanted=True):
-        if frames.get(join.files[0], -1) != frames.get(join.files[1]):
-            raise join.mistake(
-                "they share no view, and no free door of one's room fits one of the other's: "
-                "name the two photographs nearest to the door between them"
-            )
 
 
 def _check_floors(lines: Corrections, floors: Mapping[str, FloorName]) -> None:

@@ -15,7 +15,8 @@ from floorplan.evaluation.layout import Prism, layout_tables, score_layout
 from floorplan.evaluation.pose import pose_tables, score_pair
 from floorplan.evaluation.tables import Row, Tables, share
 from floorplan.models.inference.predictor import Encoded, Predictor
-from floorplan.photos.reading import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto
+from floorplan.photos.unwrapping import load_panorama
 
 CROP_BATCH = 32
 

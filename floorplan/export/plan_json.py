@@ -1,6 +1,7 @@
 """plan.json, written and read. docs/formats.md describes its fields."""
 
 import json
+import logging
 import math
 from dataclasses import replace
 from pathlib import Path
@@ -19,15 +20,18 @@ from floorplan.core.observations import ROOM_KINDS, Boundary, Role, RoomLayout
 from floorplan.core.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
 from floorplan.core.shapes import polygons_of, rings_of
 from floorplan.export import schema
+from floorplan.export.validation import faults, stale_areas
 
 GRID = 0.001  # metres
+
+log = logging.getLogger(__name__)
 
 
 def plan_json(plan: FloorPlan, layout: RoomLayout | None = None) -> bytes:
     """With a `layout`, the network's reading of that one panorama is added."""
     document = {
         "format": schema.FORMAT,
-        "scale": vars(plan.scale) | {"camera_height": _round(plan.scale.camera_height)},
+        "scale": _scale(plan.scale),
         "floors": [floor_fields(floor) for floor in plan.floors],
         "unplaced": [vars(unplaced) for unplaced in plan.unplaced],
     }
@@ -40,9 +44,14 @@ def plan_digest(plan: FloorPlan) -> str:
     return digest_of(plan_json(plan))
 
 
-def read_plan(path: Path) -> FloorPlan:
+def read_plan(path: Path, quietly: bool = False) -> FloorPlan:
     try:
-        return _parsed(path.read_bytes())
+        stored = _decoded(path.read_bytes())
+        if fault := next(faults(stored), None):
+            raise ValueError(fault)
+        for stale in () if quietly else stale_areas(stored):
+            log.warning("In %s, %s", path.name, stale)
+        return _plan(stored)
     except OSError as error:
         raise FloorplanError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, RecursionError) as error:
@@ -51,7 +60,7 @@ def read_plan(path: Path) -> FloorPlan:
 
 def is_saved_at(plan: FloorPlan, path: Path) -> bool:
     try:
-        return plan_json(read_plan(path)) == plan_json(plan)
+        return plan_json(read_plan(path, quietly=True)) == plan_json(plan)
     except FloorplanError:
         return False
 
@@ -74,7 +83,7 @@ def as_stored(plan: FloorPlan) -> FloorPlan:
         )
         for floor in plan.floors
     )
-    return replace(_parsed(plan_json(replace(plan, floors=floors))), pictures=plan.pictures)
+    return replace(_plan(_decoded(plan_json(replace(plan, floors=floors)))), pictures=plan.pictures)
 
 
 def floor_fields(floor: Floor) -> dict[str, Any]:
@@ -111,6 +120,11 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
     }
 
 
+def _scale(scale: Scale) -> dict[str, Any]:
+    fields = vars(scale) | {"camera_height": _round(scale.camera_height)}
+    return {key: value for key, value in fields.items() if key != "estimate" or scale.is_questioned}
+
+
 def _shape(polygon: Polygon) -> dict[str, Any]:
     outline, *holes = map(_round, rings_of(polygon))
     return {"polygon": outline, "holes": holes}
@@ -120,33 +134,33 @@ def _opening(opening: Opening) -> dict[str, Any]:
     return {"ends": _round(opening.line.coords[:]), "thickness": _round(opening.thickness)}
 
 
-def _parsed(text: bytes) -> FloorPlan:
+def _decoded(text: bytes) -> schema.Plan:
     document = json.loads(text)
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > schema.FORMAT:
         raise ValueError(f"its format, {version}, needs a newer floorplan")
-    plan = msgspec.convert(document, schema.Plan)
+    return msgspec.convert(document, schema.Plan)
+
+
+def _plan(plan: schema.Plan) -> FloorPlan:
     scale = plan.scale
     return FloorPlan(
         tuple(map(_read_floor, plan.floors)),
         tuple(Unplaced(entry.file, entry.reason) for entry in plan.unplaced),
-        Scale(scale.camera_height, scale.source, scale.uncertainty, tuple(scale.cues)),
+        Scale(
+            scale.camera_height, scale.source, scale.uncertainty, tuple(scale.cues), scale.estimate
+        ),
     )
 
 
 def _read_floor(floor: schema.Floor) -> Floor:
-    def shape(stored: schema.Shape | schema.Room, what: str) -> Polygon:
-        polygon = Polygon(stored.polygon, stored.holes)
-        # Rounding may have left it pinched, which is harmless.
-        parts = [polygon] if polygon.is_valid else polygons_of(polygon.buffer(0))
-        if len(parts) != 1 or abs(parts[0].area - polygon.area) > 0.01:
-            fault = shapely.is_valid_reason(polygon)
-            raise ValueError(f"{what} of {floor.name} is no simple polygon: {fault}")
-        return parts[0]
+    def shape(stored: schema.Shape | schema.Room) -> Polygon:
+        polygon = Polygon(stored.polygon, stored.holes)  # which rounding may have left pinched
+        return (
+            polygon if polygon.is_valid else max(polygons_of(polygon.buffer(0)), key=shapely.area)
+        )
 
     def opening(stored: schema.Window) -> Opening:
-        if math.dist(*stored.ends) < GRID:
-            raise ValueError(f"an opening of {floor.name} at {list(stored.ends[0])} has no width")
         swings = stored.swings if isinstance(stored, schema.Door) else []
         leaves = tuple(Swing(swing.hinge, swing.side) for swing in swings)
         return Opening(LineString(stored.ends), stored.thickness, leaves)
@@ -158,17 +172,15 @@ def _read_floor(floor: schema.Floor) -> Floor:
     walls = MultiPolygon([(wall.polygon, wall.holes) for wall in floor.walls])
     if not walls.is_valid:  # rounding can pinch one
         walls = MultiPolygon(polygons_of(shapely.make_valid(walls, method="structure")))
-    if walls.is_empty:
-        raise ValueError(f"the walls of {floor.name} have no area")
     return Floor(
         name=floor.name,
         joined=floor.joined,
         cameras=tuple(map(camera, floor.cameras)),
-        rooms=tuple(Room(r.name, shape(r, r.name), r.ceiling, r.confidence) for r in floor.rooms),
+        rooms=tuple(Room(r.name, shape(r), r.ceiling, r.confidence) for r in floor.rooms),
         walls=walls,
         doors=tuple(map(opening, floor.doors)),
         windows=tuple(map(opening, floor.windows)),
-        stairs=tuple(shape(flight, "a flight") for flight in floor.stairs),
+        stairs=tuple(map(shape, floor.stairs)),
         apart_because=floor.apart_because,
         advice=tuple(floor.advice),
     )

@@ -86,6 +86,9 @@ class Scale(Struct):
     source: Literal["given", "estimated", "measured"]
     uncertainty: Annotated[float, Meta(ge=0)] | None = None
     cues: list[str] = []
+    estimate: (
+        Annotated[Metres, Meta(description="The height that the photographs suggest")] | None
+    ) = None
 
 
 class Unplaced(Struct):

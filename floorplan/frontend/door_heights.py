@@ -26,7 +26,7 @@ def door_tops(pixels: Pixels, layout: RoomLayout) -> tuple[float, ...]:
     for run in runs_around(clear & (layout.chance_of(Role.CLOSED_DOOR, Role.DOORWAY) > 0.8)):
         columns = run[JAMB_COLUMNS:-JAMB_COLUMNS]
         if len(columns) >= MIN_COLUMNS:
-            edges = _edges(pixels, columns, depth, heights)
+            edges = _edges(pixels, columns, layout, heights)
             # By hand: importing scipy.signal would slow every start.
             inner, least = edges[1:-1], max(MIN_EDGE, MIN_SHARE * float(edges.max()))
             peaks = heights[1:-1][(inner > edges[:-2]) & (inner > edges[2:]) & (inner >= least)]
@@ -35,9 +35,10 @@ def door_tops(pixels: Pixels, layout: RoomLayout) -> tuple[float, ...]:
     return tuple(tops)
 
 
-def _edges(pixels: Pixels, columns: Ints, depth: Floats, heights: Floats) -> Floats:
+def _edges(pixels: Pixels, columns: Ints, layout: RoomLayout, heights: Floats) -> Floats:
     """[heights]: how sharply the wall's colour changes at each, in most of these columns."""
-    bearings = column_bearings(len(depth))[columns, None]
+    depth = layout.room.depth
+    bearings = column_bearings(len(depth))[columns, None] + layout.turn
     colours = sample(pixels, bearings, np.arctan2(1 - heights, depth[columns, None]))
     slopes = ndimage.gaussian_filter1d(np.log(colours + 20.0), 2, axis=1, order=1)
     return np.median(abs(slopes).sum(2), 0)

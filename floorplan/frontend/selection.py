@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from itertools import batched, chain
 from pathlib import Path
 
+import numpy as np
+
 from floorplan.core.constraints import Constraints
-from floorplan.core.digests import digest_of, file_digest
+from floorplan.core.digests import digest_of, file_digest, files_digest
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Pixels
 from floorplan.core.plan import LEFT_OUT, Unplaced
@@ -18,6 +20,7 @@ from floorplan.core.threads import in_threads, small_matrices
 from floorplan.frontend.cache import Cache, Rejections
 from floorplan.frontend.features import PanoramaFeatures, extract_features
 from floorplan.models.inference.predictor import Predictor
+from floorplan.photos.cube_files import files_of
 from floorplan.photos.preparing import LevelPanorama, picture_jpeg
 from floorplan.photos.reading import UnusablePhoto, check_header
 from floorplan.photos.repeats import repeats, view_labels
@@ -76,7 +79,7 @@ def encode_shots(
     shots = {file: shot for file, shot in shots.items() if file not in private}
     repeated = _repeated(shots, wanted)
     used = {file: shot for file, shot in shots.items() if file not in repeated}
-    pictures = {s.digest: s.picture or picture_jpeg(level(photos[f])) for f, s in used.items()}
+    pictures = {s.digest: s.picture or _picture(level(photos[f]), s) for f, s in used.items()}
 
     for shot in shots.values():
         cache.keep_features(shot.digest, shot.features, pictures.get(shot.digest))
@@ -108,8 +111,18 @@ def _digests(
             f"{count:,} panoramas are more than the {MAX_PANORAMAS:,} of one tour: "
             "give each home or building as a tour of its own."
         )
-    digests = in_threads(file_digest, map(photos.__getitem__, usable))
+    digests = in_threads(_digest, map(photos.__getitem__, usable))
     return dict(zip(usable, digests, strict=True)), reasons
+
+
+def _digest(photo: Path) -> str:
+    first, *others = files = files_of(photo)
+    return files_digest(files) if others else file_digest(first)
+
+
+def _picture(panorama: LevelPanorama, shot: EncodedPhoto) -> bytes:
+    up = shot.features.up
+    return picture_jpeg(panorama.turned(np.array(up)) if up else panorama)
 
 
 def _encode(
@@ -136,10 +149,9 @@ def _encode(
                 levels[digest] = level(paths[digest])
             except UnusablePhoto as reason:
                 faults[digest] = str(reason)
-        for digest, features in zip(
-            levels, extract_features([*levels.values()], predictor), strict=True
-        ):
-            found[digest] = EncodedPhoto(digest, features, picture_jpeg(levels[digest]))
+        results = extract_features(list(levels.values()), predictor)
+        for digest, (features, panorama) in zip(levels, results, strict=True):
+            found[digest] = EncodedPhoto(digest, features, picture_jpeg(panorama))
         return batch
 
     if new := [digest for digest in paths if digest not in found]:

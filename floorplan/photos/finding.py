@@ -8,6 +8,7 @@ from pathlib import Path
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.ledger import is_ours
+from floorplan.photos.cube_files import files_of, tiles_folder
 
 # Pictures that hold something other than a stitched sphere, though they may be 2:1.
 UNSTITCHED = {".insp", ".dng", ".gpr", ".36p"}
@@ -21,6 +22,7 @@ OVERLAY_SUFFIX = ".layout.jpg"
 OVERLAY = re.compile(r".+\.layout(\.new\d*)?\.jpg")
 # What systems keep on a card or a share: deleted files and previews.
 SYSTEM_FOLDERS = {"$recycle.bin", "system volume information", "__macosx", "@eadir", "#recycle"}
+PREVIEW = "preview.jpg"  # beside a cube map's tiles
 MAX_PICTURES, MAX_FILES = 5000, 100_000  # more is a whole disk, given by mistake
 
 
@@ -41,11 +43,13 @@ def find_photos(tour: Path) -> TourFolder:
         raise FloorplanError(f"There is no folder {tour}.")
     if not tour.is_dir():
         raise FloorplanError(f"{tour} is a file: give its folder, or use `layout` for one room.")
-    photos, files = [], []
+    photos: set[Path] = set()
+    files = []
     for count, path in enumerate(_files_in(tour), 1):
         files.append(path)
         if path.suffix.lower() in SUFFIXES and not is_ours(path):
-            photos.append(path)
+            cube = tiles_folder(path)
+            photos.add(cube if cube and cube.is_relative_to(tour) else path)
         if len(photos) > MAX_PICTURES or count > MAX_FILES:
             limit = f"{MAX_FILES:,} files" if count > MAX_FILES else f"{MAX_PICTURES:,} pictures"
             raise FloorplanError(f"{tour} holds more than {limit}: give the folder of one home.")
@@ -55,6 +59,8 @@ def find_photos(tour: Path) -> TourFolder:
         raise NoPhotographs(
             f"No photographs in {tour}: expected 360° pictures, such as JPEGs.{hint}"
         )
+    for photo in sorted(photos):
+        photos -= {*files_of(photo), photo / PREVIEW} - {photo}
     named = {path.relative_to(tour).as_posix(): path for path in sorted(photos)}
     return TourFolder(tour, named, sorted(files))
 

@@ -29,7 +29,7 @@ UP = np.array([0.0, 0.0, 1.0])
 def levelled(pixels: Pixels, hint: Floats | None = None) -> Pixels:
     """The same array, if it is level or shows too few lines to tell."""
     up = zenith(pixels, hint)
-    return pixels if _tilt(up) < LEVEL else rotated(pixels, upright(up))
+    return pixels if tilt_of(up) < LEVEL else rotated(pixels, upright(up))
 
 
 def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
@@ -41,7 +41,7 @@ def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
         return UP
     up = step = _refined(normals, weights, _search(normals, weights, hint))
     for _ in range(PASSES):
-        if _tilt(step) < SETTLED:
+        if tilt_of(step) < SETTLED:
             break
         step = _refined(*_edges(rotated(grey, upright(up))), UP)
         up = upright(up) @ step
@@ -50,8 +50,10 @@ def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
 
 def upright(up: Floats) -> Floats:
     """The least rotation [3, 3] that takes directions of the level picture to this one's."""
-    axis = np.cross(UP, up) / np.sinc(_tilt(up) / math.pi)
-    return np.asarray(cv2.Rodrigues(axis)[0], np.float64)
+    axis = np.cross(UP, up) + np.array(
+        [0, 1e-9, 0]
+    )  # a picture that is turned over keeps its front
+    return np.asarray(cv2.Rodrigues(axis / np.linalg.norm(axis) * tilt_of(up))[0], np.float64)
 
 
 def rotated(picture: Pixels, old_from_new: Floats) -> Pixels:
@@ -60,7 +62,7 @@ def rotated(picture: Pixels, old_from_new: Floats) -> Pixels:
     return sample_rays(picture, x, y, z, cv2.INTER_CUBIC)
 
 
-def _tilt(up: Floats) -> float:
+def tilt_of(up: Floats) -> float:
     return math.atan2(math.hypot(up[0], up[1]), up[2])
 
 
@@ -90,12 +92,18 @@ def _edges(grey: Pixels) -> tuple[Floats, Floats]:
     angles = np.arctan2(2 * xy[rows, columns], (xx - yy)[rows, columns]) / 2
     bearings = math.tau * ((4 * columns + 0.5) / SIZE[0] - 0.5)
     dips = math.pi * ((4 * rows + margin + 0.5) / SIZE[1] - 0.5)
+    return edge_planes(bearings, dips, angles)[1], energy[rows, columns] ** 0.25
+
+
+def edge_planes(bearings: Floats, dips: Floats, angles: Floats) -> tuple[Floats, Floats]:
+    """Each edge's ray [n, 3], and its great circle's normal, from its normal's `angles`."""
+    ahead = np.stack([np.sin(bearings), np.cos(bearings), 0 * bearings], 1)
     right = np.stack([np.cos(bearings), -np.sin(bearings), 0 * bearings], 1)
-    down = -np.stack(
-        [np.sin(bearings) * np.sin(dips), np.cos(bearings) * np.sin(dips), np.cos(dips)], 1
+    sin, cos = np.sin(dips)[:, None], np.cos(dips)[:, None]
+    normals = (
+        right * np.cos(angles)[:, None] / cos - (ahead * sin + UP * cos) * np.sin(angles)[:, None]
     )
-    normals = right * (np.cos(angles) / np.cos(dips))[:, None] + down * np.sin(angles)[:, None]
-    return normals / np.linalg.norm(normals, axis=1, keepdims=True), energy[rows, columns] ** 0.25
+    return ahead * cos - UP * sin, normals / np.linalg.norm(normals, axis=1, keepdims=True)
 
 
 def _search(normals: Floats, weights: Floats, hint: Floats | None) -> Floats:

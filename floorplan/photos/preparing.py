@@ -1,18 +1,18 @@
 """Prepares a photograph for the networks, and makes the small pictures that are kept of it."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from floorplan.core.geometry import Pixels
+from floorplan.core.geometry import Floats, Pixels
 from floorplan.photos.exposure import misexposure, well_exposed
-from floorplan.photos.levelling import levelled
-from floorplan.photos.reading import load_panorama
-from floorplan.photos.spheres import sphere_fault
+from floorplan.photos.levelling import levelled, rotated, upright
+from floorplan.photos.unwrapping import load_panorama
 
 JPEG_QUALITY = 80
 THUMBNAIL, BLUR = (256, 128), 0.7  # pixels: as coarse as a pose is exact
@@ -25,17 +25,24 @@ class LevelPanorama:
     pixels: Pixels
     flaws: float  # of the photograph as it came: among repeats, the one with least is used
     fault: str | None  # why it seems to be no sphere
+    source: Pixels  # before it was levelled
+    tagged_up: Floats | None
+
+    @cached_property
+    def thumbnail(self) -> Pixels:
+        return thumbnail(self.pixels)
+
+    def turned(self, up: Floats) -> LevelPanorama:
+        """Levelled anew, from this rough zenith [3] of the source."""
+        return replace(self, pixels=levelled(rotated(self.source, upright(up))))
 
 
 def level(path: Path) -> LevelPanorama:
-    """Decodes a photograph, corrects its exposure and turns it upright."""
+    """Decodes a photograph, corrects its exposure and takes out a tilt."""
     panorama = load_panorama(path)
     flaws = round(misexposure(panorama.pixels), 2) + panorama.is_cropped
-    return LevelPanorama(
-        levelled(well_exposed(panorama.pixels), panorama.tagged_up),
-        flaws,
-        sphere_fault(panorama.pixels),
-    )
+    source, up = well_exposed(panorama.pixels), panorama.tagged_up
+    return LevelPanorama(levelled(source, up), flaws, panorama.fault, source, up)
 
 
 def picture_jpeg(panorama: LevelPanorama) -> bytes:

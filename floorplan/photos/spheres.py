@@ -16,11 +16,12 @@ ONE_SIGN = 0.52  # the most that either counts
 FLAT = 3.0  # grey levels of deviation, in what no lens saw
 MAX_UNSEEN = 0.05  # of the circle
 DARK, BRIGHT = 12, 250
+OPEN_SEAM = 0.3  # 98% of full circles break less at their seam, and 95% of other pictures more
 
 
 def sphere_fault(pixels: Pixels) -> str | None:
     """Why it is no panorama, if it seems to be none."""
-    grey = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    grey = _grey(pixels)
     small = cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     if _is_two_circles(small[::2]):
         return f"two fisheye circles, {NOT_STITCHED}"
@@ -34,6 +35,14 @@ def sphere_fault(pixels: Pixels) -> str | None:
     ):
         return f"{NOT_FULL}: it is 2:1, but its edges do not meet as a sphere's do"
     return None
+
+
+def is_full_circle(pixels: Pixels) -> bool:
+    return _break_at_seam(_grey(pixels)) < OPEN_SEAM
+
+
+def _grey(pixels: Pixels) -> Pixels:
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
 
 
 def _break_at_seam(grey: Pixels) -> float:

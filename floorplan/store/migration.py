@@ -39,4 +39,4 @@ def migrated_ledger(folder: Path, photos: Mapping[str, str]) -> dict[str, Entry]
 def _plans(folder: Path) -> Iterator[FloorPlan]:
     for path in sorted(folder.glob("plan*.json")):
         with suppress(FloorplanError):
-            yield read_plan(path)
+            yield read_plan(path, quietly=True)

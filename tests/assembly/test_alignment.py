@@ -53,8 +53,8 @@ def test_doors_of_different_widths_are_not_one():
 def test_two_rooms_that_fit_one_door_both_stay_apart_and_say_why():
     study = (IN_STUDY, STUDY, [DOOR])
     _, *apart = plan_of((IN_HALL, HALL, [DOOR]), study, study).floors
-    assert [floor.apart_because for floor in apart] == ["other placings fit as well"] * 2
-    assert apart[0].advice == ("add a photograph in the doorway between 0.jpg and 1.jpg",)
+    assert [floor.apart_because for floor in apart] == ["it fits in several places"] * 2
+    assert "write `join 0.jpg and 1.jpg`" in apart[0].advice[0]
 
 
 def test_a_pair_too_weak_for_the_pose_graph_joins_rooms_that_fit():

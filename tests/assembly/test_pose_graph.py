@@ -107,8 +107,8 @@ def test_a_contradicted_pair_does_not_come_back_by_layout_alignment():
     graph = PoseGraph(
         [LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)), PARAMS
     )
-    groups, options = align_layouts(merge_components(graph), graph, HEIGHT, [], DEFAULTS)
-    assert (len(groups), options) == (2, [])
+    groups, gaps = align_layouts(merge_components(graph), graph, HEIGHT, {}, DEFAULTS)
+    assert [gaps[group].places for group in groups] == [0, 0]
 
 
 def test_a_far_and_vague_pair_joins_nothing():

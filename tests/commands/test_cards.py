@@ -13,9 +13,10 @@ import torch
 from PIL import ExifTags, Image
 
 import floorplan
-from floorplan import FloorPlan, selection
+from floorplan import FloorPlan
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
+from floorplan.frontend import selection
 from floorplan.models.devices import as_pixels
 from floorplan.models.projection import EQUIRECTANGULAR
 from tests.support import pictures
@@ -88,7 +89,7 @@ def test_stray_files_change_nothing_and_each_gets_its_reason(tour):
         "wide.jpg": "its edges do not meet",
         "raw.jpg": "not stitched: export it",
         "IMG.insp": "not stitched: export it",
-        "sweep.jpg": "a sweep",
+        "sweep.jpg": "edges do not meet",
         "cap.jpg": "blank",
         "cut.jpg": "cut off",
         "empty.jpg": "empty",

@@ -95,8 +95,8 @@ def test_every_picture_is_placed_drawn_apart_or_named(tmp_path):
         ("Unjoined group 1", False, ["07.jpg"]),
     ]
     assert [entry["file"] for entry in plan["unplaced"]] == ["[red]broken.jpg"]
-    assert "Panoramas placed: 2 of 4" in result.stdout
-    assert "To mend it: add a photograph in the doorway between" in result.stdout
+    assert "Panoramas placed: 2 of 4, 1 drawn apart, 1 left out" in result.stdout
+    assert "in corrections.txt" in result.stdout
     assert "[red]broken.jpg (not a readable picture" in result.stdout
 
 

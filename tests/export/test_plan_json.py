@@ -13,7 +13,7 @@ from shapely import Polygon
 import floorplan
 from floorplan import FloorPlan, FloorplanError
 from floorplan.export.plan_json import plan_json
-from tests.support.commands import ROOT, succeed
+from tests.support.commands import CLI, ROOT, succeed
 from tests.support.homes import LIVING, iou
 from tests.support.plans import named, plan_of
 
@@ -88,7 +88,31 @@ def test_a_plan_without_swings_or_digests_opens_whole(tmp_path):
             lambda plan: plan["floors"][0]["rooms"][1].update(
                 polygon=[[0, 0], [2, 2], [2, 0], [0, 3]]
             ),
-            "Bedroom of Floor 1 is no simple polygon",
+            r"floors\[0\], Floor 1, rooms\[1\] is no simple polygon: Self-intersection",
+        ),
+        (
+            lambda plan: plan["floors"][0]["walls"].append(
+                {"polygon": [[0, 0], [2, 2], [2, 0], [0, 2]]}
+            ),
+            r"walls\[2\] is no simple polygon",
+        ),
+        (
+            lambda plan: (rooms := plan["floors"][0]["rooms"]).append(rooms[1]),
+            r"rooms\[1\], Bedroom, and rooms\[2\], Bedroom, cover the same floor",
+        ),
+        (
+            lambda plan: plan["floors"][0]["doors"][1].update(ends=[[60, 0], [60, 1]]),
+            r"doors\[1\] ends 49.8 m from the nearest wall",
+        ),
+        (
+            lambda plan: plan["floors"][0].update(
+                stairs=[{"polygon": [[20, 0], [21, 0], [21, 1]]}]
+            ),
+            r"stairs\[0\] lies 10.0 m from the nearest room",
+        ),
+        (
+            lambda plan: (cameras := plan["floors"][0]["cameras"]).append(cameras[0]),
+            "the camera 0.jpg is listed twice",
         ),
     ],
 )
@@ -97,6 +121,15 @@ def test_a_spoiled_plan_gets_its_cause(tmp_path, spoil, message):
     (tmp_path / "plan.json").write_text(json.dumps(document))
     with pytest.raises(FloorplanError, match=message):
         FloorPlan.load(tmp_path / "plan.json")
+
+
+def test_an_area_that_the_polygon_contradicts_is_reported(tmp_path):
+    document = json.loads(plan_json(plan_of()))
+    drawn, document["floors"][0]["rooms"][1]["area"] = document["floors"][0]["rooms"][1]["area"], 20
+    (tmp_path / "plan.json").write_text(json.dumps(document))
+    result = subprocess.run([*CLI, "export", tmp_path], capture_output=True, text=True, check=True)
+    [line] = result.stderr.splitlines()
+    assert f"rooms[1], Bedroom, has an `area` of 20 m², but its polygon has {drawn:.2f}" in line
 
 
 def test_export_redraws_every_format_without_torch(tour, tmp_path):

@@ -145,6 +145,17 @@ def test_two_clicks_measure_on_the_plan_and_in_a_panorama(browser, painted):
         assert metres(page, "#view-note") == pytest.approx(HEIGHT, abs=0.04)
 
 
+def test_the_model_shows_its_photographs_and_a_click_on_a_spot_enters_one(browser, painted):
+    with opened(browser, painted) as page:
+        seen = view(page)
+        assert [(abs(seen - grey).max(2) < 15).mean() > 0.03 for grey in (40, 200)] == [True] * 2
+        rows, columns = np.nonzero(abs(seen - [0xC8, 0x45, 0x2C]).max(2) < 10)
+        spot = (rows < rows[0] + 8) & (abs(columns - columns[0]) < 8)
+        at = {"x": columns[spot].mean(), "y": rows[spot].mean()}
+        page.locator("#view canvas").click(position=at)
+        page.wait_for_selector("#view[data-mode=panorama]")
+
+
 def test_it_says_what_is_uncertain_and_names_stay_text(browser, tmp_path):
     floors = [
         replace(

@@ -15,9 +15,10 @@ from floorplan.photos.finding import find_photos
 from floorplan.photos.gpano import Tags
 from floorplan.photos.levelling import levelled, zenith
 from floorplan.photos.preparing import level, thumbnail
-from floorplan.photos.reading import UnusablePhoto, load_panorama
+from floorplan.photos.reading import UnusablePhoto
 from floorplan.photos.repeats import repeats
 from floorplan.photos.spheres import sphere_fault
+from floorplan.photos.unwrapping import load_panorama
 from floorplan.store.results import publish
 from tests.support import pictures
 from tests.support.commands import PANOS
@@ -129,7 +130,9 @@ def cut_off(suffix):
         (lambda image, path: path.write_text("hello"), "not a readable picture"),
         *[(cut_off(kind), "damaged") for kind in ("JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF")],
         (lambda image, path: image.resize((800, 600)).save(path), "800 x 600 is not 2:1"),
-        (lambda image, path: image.resize((1161, 363)).save(path), "a sweep needs GPano tags"),
+        (lambda image, path: image.crop((0, 90, 760, 400)).save(path), "edges do not meet"),
+        (lambda image, path: save(pictures.ordinary(pixels_of(), 1280, 720), path), "edges do not"),
+        (lambda image, path: save(pictures.ordinary(pixels_of(), 700, 700), path), "it is square"),
         (lambda image, path: save_cropped(pixels_of(), path, 0.25, 0.75, 0.5), "covers 180°"),
         (lambda image, path: save_cropped(pixels_of(), path, 0.35, 0.65), "too narrow a strip"),
         (lambda image, path: image.resize((512, 1024)).save(path), "taller than wide"),

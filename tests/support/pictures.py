@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 from scipy.spatial.transform import Rotation
 
+from floorplan.core.geometry import column_bearings
 from tests.support.commands import PANOS
 
 
@@ -99,3 +100,28 @@ def save(pixels, path, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
     quality = {} if "tif" in path.suffix.lower() else {"quality": 92}
     Image.fromarray(pixels).save(path, **quality, **options)
+
+
+def cylindrical(pixels):
+    """In square pixels, and so reaching 57° from the horizon."""
+    turn, height = np.meshgrid(column_bearings(pixels.shape[1]), -column_bearings(len(pixels)) / 2)
+    return looked_up(pixels, np.sin(turn), np.cos(turn), height)
+
+
+def cube_faces(pixels, size=512):
+    """Front, right, back, left, up and down, as krpano and Marzipano have them."""
+    steps = (np.arange(size) + 0.5) / size * 2 - 1
+    u, v = np.meshgrid(steps, -steps)
+    one = np.ones_like(u)
+    rays = (u, one, v), (one, -u, v), (-u, -one, v), (-one, u, v), (u, -v, one), (u, v, -one)
+    return [looked_up(pixels, *each) for each in rays]
+
+
+def save_tiles(pixels, folder):
+    """As Marzipano does: by level, face, row and column."""
+    for level, count in (1, 1), (2, 2):
+        for name, face in zip("frblud", cube_faces(pixels, 256 * count), strict=True):
+            for row, column in np.ndindex(count, count):
+                tile = face[256 * row :, 256 * column :][:256, :256]
+                save(tile, folder / str(level) / name / str(row) / f"{column}.jpg")
+    save(np.vstack(cube_faces(pixels, 256)), folder / "preview.jpg")

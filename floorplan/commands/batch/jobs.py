@@ -109,11 +109,12 @@ def job_inputs(job: Job) -> tuple[TourFolder, str]:
     from floorplan.core.digests import code_digest, digest_of, files_digest
     from floorplan.corrections.finding import corrections_file
     from floorplan.models.files import SHIPPED, weights_digest
+    from floorplan.photos.cube_files import files_of
     from floorplan.photos.finding import find_photos
 
     folder = find_photos(job.tour)
-    photos = [(file, path.exists() and path.stat()) for file, path in folder.photos.items()]
-    marks = [(file, stat and (stat.st_size, stat.st_mtime_ns)) for file, stat in photos]
+    read = (file for photo in folder.photos.values() for file in files_of(photo) if file.exists())
+    marks = [*folder.photos, *((stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, read))]
     corrections = files_digest(filter(None, [corrections_file(folder, job.out)]))
     options, weights = replace(job.options, weights=None), job.options.weights or SHIPPED
     parts = repr([marks, options]), weights_digest(weights), corrections, code_digest("floorplan")

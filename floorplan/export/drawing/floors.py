@@ -12,7 +12,7 @@ from floorplan.core.shapes import TOUCHING, polygons_of
 from floorplan.core.text import counted, printable
 from floorplan.core.units import Units
 from floorplan.export.drawing import symbols
-from floorplan.export.drawing.labels import room_label
+from floorplan.export.drawing.labels import GUESSED, room_label
 from floorplan.export.drawing.marks import GREY, INK, Area, Group, Mark, Text, line, text_width
 
 PLAIN, APART = "#f6f3ee", "#eceff3"
@@ -55,7 +55,8 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
         if label := room_label(room, look.units, key, keep_off):
             labels.append(Group(f"{name}-label-{k + 1}", room.name, label.texts))
         if label is None or label.is_key:
-            keys.append(f"{key}: {room.name}, {look.units.size(*room.size)}")
+            marked = room.name + GUESSED * room.is_guessed
+            keys.append(f"{key}: {marked}, {look.units.size(*room.size)}")
 
     left, bottom, right, top = floor.walls.bounds
     below, beside = bottom - DIMENSION_GAP, left - DIMENSION_GAP

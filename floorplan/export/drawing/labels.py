@@ -19,6 +19,7 @@ SIZES = (0.24, 0.2, 0.17, 0.15)  # of letters; the last is 1.5 mm at 1:100
 SMALL_PRINT = 0.88  # the figures' size, against the name's
 LINE_HEIGHT, BASELINE = 1.25, 0.92  # in sizes; the second from the top of a line
 PADDING = 0.035  # around a label
+GUESSED = "*"  # after the name of a room that is partly guessed
 SHORT = {"Closet": "CL", "Bathroom": "Bath", "Laundry": "Ldry", "Room": "Rm"}
 
 
@@ -69,10 +70,12 @@ def room_label(
 
 def _wordings(room: Room, units: Units) -> Iterator[_Wording]:
     name, area = " ".join(printable(room.name).split()), units.area(room.area)
+    mark = GUESSED * room.is_guessed
+    short = [(SHORT[name] + mark,)] if name in SHORT else []
+    name += mark
     widths = (len(name) + 1, len(name) * 2 // 3 + 1, len(name) // 2 + 1, len(name) // 3 + 1)
     wrapped = (tuple(textwrap.wrap(name, width, break_long_words=False)) for width in widths)
     names = [lines or ("",) for lines in dict.fromkeys(wrapped)]
-    short = [(SHORT[name],)] if name in SHORT else []
     for figures in [units.size(*room.size), area], [area], []:
         for lines in names + short * (len(figures) < 2):
             yield _Wording(lines, figures)

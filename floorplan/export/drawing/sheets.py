@@ -11,9 +11,11 @@ from floorplan.core.text import counted, printable
 from floorplan.export.drawing import symbols
 from floorplan.export.drawing.arrange import Bounds, around, offsets
 from floorplan.export.drawing.floors import DrawingOptions, DrawnFloor, draw_floor
+from floorplan.export.drawing.labels import GUESSED
 from floorplan.export.drawing.marks import GREY, Group, Text, text_width
 
 APART = "Not joined"
+GUESS_NOTE = f"{GUESSED} Partly guessed: some of its walls, or its place, were not seen clearly."
 MARGIN, GAP = 0.6, 1.2  # metres: around a sheet, and between the groups on one
 NOTE_SIZE, NOTE_STEP, NOTE_LETTERS = 0.17, 0.25, 90
 BAR_DROP, BAR_WIDTH = 0.75, 5.4
@@ -49,10 +51,12 @@ def draw_sheets(plan: FloorPlan, look: DrawingOptions) -> list[Sheet]:
     ]
     if plan.unplaced:
         notes.append(f"{counted(len(plan.unplaced), 'photograph')} left out: see plan.json.")
-    return [
-        _sheet(f"sheet-{number}", title, {k: drawn[k] for k in floors}, notes, look)
-        for number, (title, floors) in enumerate(contents, 1)
-    ]
+    sheets = []
+    for number, (title, floors) in enumerate(contents, 1):
+        has_guess = any(room.is_guessed for k in floors for room in plan.floors[k].rooms)
+        own = [GUESS_NOTE] * has_guess + notes
+        sheets.append(_sheet(f"sheet-{number}", title, {k: drawn[k] for k in floors}, own, look))
+    return sheets
 
 
 def together(sheets: Sequence[Sheet]) -> Sheet:

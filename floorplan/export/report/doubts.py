@@ -6,14 +6,14 @@ from floorplan.core.plan import UNNAMED, WEAK_JOIN, FloorPlan
 from floorplan.core.text import counted
 from floorplan.core.units import Units
 
-PARTLY_GUESSED = 0.7  # a room's confidence
-
 
 def doubts(plan: FloorPlan, units: Units) -> Iterator[tuple[str, str]]:
     """Each as its subject and a sentence or two."""
     if plan.scale.source == "estimated":
         mend = "Give the camera's height, or one measured length in corrections.txt."
         yield "Scale", f"Every length comes {plan.scale.describe(units)}. {mend}"
+    if plan.scale.is_questioned:
+        yield "Scale", f"Every length comes {plan.scale.describe(units)}."
     if sum(floor.joined for floor in plan.floors) > 1:
         yield "Floors", "They are stacked in the model by their stairs and walls: that is a guess."
     for floor in plan.floors:
@@ -25,7 +25,7 @@ def doubts(plan: FloorPlan, units: Units) -> Iterator[tuple[str, str]]:
         for advice in floor.advice:
             yield floor.name, f"To {'be sure of' if floor.joined else 'mend'} it, {advice}."
         for room in floor.rooms:
-            if room.confidence < PARTLY_GUESSED:
+            if room.is_guessed:
                 subject = f"{floor.name}, {room.name} of {units.area(room.area)}"
                 why = "part of its outline was hidden or far off, or its photograph's join is weak"
                 yield subject, f"{room.confidence:.0%} sure: {why}."

@@ -85,7 +85,7 @@ byId("zoom-in").addEventListener("click", () => zoomPlan(1.5));
 byId("zoom-out").addEventListener("click", () => zoomPlan(1 / 1.5));
 byId("show-model").addEventListener("click", showModel);
 byId("show-walls").addEventListener("change", (event) => {
-  viewer.lines.visible = event.target.checked;
+  viewer.showsLines = event.target.checked;
   viewer.draw();
 });
 showSheet(0);

@@ -1,11 +1,8 @@
 """Fills the page in. Jinja escapes every name, and the scripts set no HTML."""
 
 import base64
-import io
 import math
-import zipfile
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from typing import Any
 from xml.etree import ElementTree as ET
 
@@ -55,7 +52,6 @@ def report_html(
         home={"floors": floors, "sheets": [s.floors for s in sheets], "units": units, "mm": MM},
         pictures=pictures,
         model=_base64(model),
-        three=Markup(_three_js()),
     )
     return page.encode()
 
@@ -120,10 +116,3 @@ def _frames(sides: Floats, top: float) -> Floats:
 
 def _base64(data: bytes) -> Markup:
     return Markup(base64.b64encode(data).decode())
-
-
-def _three_js() -> str:
-    """three.js and its glTF loader, which trimesh ships within a page of its own."""
-    packed = files("trimesh").joinpath("resources/templates/viewer.zip").read_bytes()
-    page = zipfile.ZipFile(io.BytesIO(packed)).read("viewer.html.template").decode()
-    return page[page.index("<script>") + len("<script>") : page.index("var camera,controls")]

@@ -1,0 +1,69 @@
+"""What may be wrong in an edited plan.json, though each field has the right form."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from floorplan.export import schema
+
+SLACK = 0.02  # m², of rounding to the millimetre
+MAX_SHARED = 0.5  # of a room; with less, a corner was only dragged into its neighbour
+MIN_WIDTH = 0.001  # metres
+MAX_OFF = 0.5  # metres from a wall; with less, the wall was moved and its opening was not
+
+
+def faults(plan: schema.Plan) -> Iterator[str]:
+    """Each with its place in the file."""
+    files = Counter(camera.file for floor in plan.floors for camera in floor.cameras)
+    yield from (f"the camera {file} is listed twice" for file, count in files.items() if count > 1)
+    for number, floor in enumerate(plan.floors):
+        yield from (f"in floors[{number}], {floor.name}, {fault}" for fault in _floor_faults(floor))
+
+
+def stale_areas(plan: schema.Plan) -> Iterator[str]:
+    """No fault, since whoever moves a corner cannot be asked to work the area out."""
+    for number, floor in enumerate(plan.floors):
+        for k, room in enumerate(floor.rooms):
+            if abs((area := _polygon(room).area) - room.area) > SLACK:
+                yield (
+                    f"floors[{number}].rooms[{k}], {room.name}, has an `area` of {room.area:g} m², "
+                    f"but its polygon has {area:.2f} m². The polygon is used: edit that instead."
+                )
+
+
+def _floor_faults(floor: schema.Floor) -> Iterator[str]:
+    for field in "rooms", "walls", "stairs":
+        for k, polygon in enumerate(map(_polygon, getattr(floor, field))):
+            # Rounding may have left it pinched, which is harmless.
+            if not polygon.area or abs(_valid(polygon).area - polygon.area) > SLACK:
+                yield f"{field}[{k}] is no simple polygon: {shapely.is_valid_reason(polygon)}"
+
+    rooms = [_valid(_polygon(room)) for room in floor.rooms]
+    for (i, one), (j, other) in combinations(enumerate(rooms), 2):
+        if shapely.intersection(one, other).area > MAX_SHARED * min(one.area, other.area):
+            names = floor.rooms[i].name, floor.rooms[j].name
+            yield f"rooms[{i}], {names[0]}, and rooms[{j}], {names[1]}, cover the same floor"
+
+    walls = shapely.union_all([_valid(_polygon(wall)) for wall in floor.walls])
+    for field, openings in ("doors", floor.doors), ("windows", floor.windows):
+        for k, opening in enumerate(openings):
+            if math.dist(*opening.ends) < MIN_WIDTH:
+                yield f"{field}[{k}] has no width"
+            if (off := shapely.distance(walls, shapely.points(opening.ends)).max()) > MAX_OFF:
+                yield f"{field}[{k}] ends {off:.1f} m from the nearest wall"
+    for k, flight in enumerate(floor.stairs):
+        if (off := shapely.distance(rooms, _polygon(flight)).min()) > MAX_OFF:
+            yield f"stairs[{k}] lies {off:.1f} m from the nearest room"
+
+
+def _polygon(stored: schema.Shape | schema.Room) -> Polygon:
+    return Polygon(stored.polygon, stored.holes)
+
+
+def _valid(polygon: Polygon) -> BaseGeometry:
+    return shapely.make_valid(polygon, method="structure")
