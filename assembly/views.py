@@ -30,6 +30,7 @@ class ViewParameters:
     depth_sigma_share: float = 0.005  # of the depth, for a tripod that is a little off level
     jump_step: float = 0.17  # of log depth in one column; a corridor's walls recede more slowly
     min_jump: float = 0.25  # of log depth over all such columns, for the edge of a gap
+    min_glimpse: float = 2.0  # past a gap; a shallower space is a nook of the room
     max_gap: float = 2.5  # a wider opening makes one room of its two sides
     min_beyond_doorway: float = 0.1  # by which the far floor line passes a true doorway
     blind_doorway_weight: float = 0.4  # of a doorway with nothing behind: often a wardrobe
@@ -92,7 +93,8 @@ class View:
                 and math.dist(*gap) < self.params.max_gap
             ):
                 to_gap = cast(gap[None], bearing_of(self.rays[between]))[:, 0]
-                if (to_gap < 1.05 * self.depth[between]).all():
+                beyond = self.depth[between] - to_gap
+                if (beyond > -0.05 * to_gap).all() and beyond.max() > self.params.min_glimpse:
                     depth[between] = np.minimum(depth[between], to_gap)
         return depth
 

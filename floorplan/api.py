@@ -63,6 +63,7 @@ def single_room(
 
     from floorplan.core.tour import ObservedTour
     from floorplan.export.plan_json import as_stored
+    from floorplan.frontend.ensemble import passes_for
     from floorplan.frontend.features import extract_features
     from floorplan.models.inference.predictor import Predictor
     from floorplan.photos.preparing import level
@@ -74,7 +75,9 @@ def single_room(
         levelled = level(panorama)
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
-    [(features, levelled)] = extract_features([levelled], Predictor(weights, device, single=True))
+    [(features, levelled)] = extract_features(
+        [levelled], Predictor(weights, device, single=True), passes_for(1)
+    )
     layout = features.encoded.layout
     if features.rejection:
         raise FloorplanError(f"Cannot use {panorama}: {features.rejection}.")

@@ -56,8 +56,11 @@ def _votes(
     credible = beyond < 0.3 + 3 * view.error[columns]
     within_wall = straight[columns] & (ahead > -MIN_THICKNESS)
     weights = np.where(straight, 1, params.loose_weight) / (view.error + params.pose_sigma) ** 2
-    # However vague a wall is, the floor short of it is open, unless it is only glimpsed.
-    weight = np.maximum(weights[columns], params.min_open_weight * (beyond < 0))
+    # However vague a wall is, the floor well short of it is open, unless it is only glimpsed.
+    weight = np.maximum(
+        weights[columns],
+        params.min_open_weight * (beyond < -params.open_sigmas * view.error[columns]),
+    )
     own = view.own_depth[columns]
     weight *= (own == view.depth[columns]) | (ranges < own) | (ahead < 0)
     return credible * weight * np.where(ahead > 0, 1, -params.wall_weight * within_wall)

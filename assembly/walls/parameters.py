@@ -49,6 +49,7 @@ class WallParameters:
     wall_weight: float = 2.0  # against open floor, which is only inferred from a wall beyond
     loose_weight: float = 0.3  # of a column that lies on no straight wall
     min_open_weight: float = 8.0  # that of a view with a sigma of 0.3 m
+    open_sigmas: float = 1.0  # of a wall, by which floor must be short of it to get that weight
     unseen_vote: float = -0.2  # from -1 to 1: unseen floor is left out unless it squares a room off
     unseen_weight: float = 4.0  # that of a view with a sigma of half a metre
     extension: float = 2.0  # by which a face may run on, unseen, to meet the next

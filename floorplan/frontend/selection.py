@@ -18,6 +18,7 @@ from floorplan.core.plan import LEFT_OUT, Unplaced
 from floorplan.core.progress import Track, untracked
 from floorplan.core.threads import in_threads, small_matrices
 from floorplan.frontend.cache import Cache, Rejections
+from floorplan.frontend.ensemble import passes_for
 from floorplan.frontend.features import PanoramaFeatures, extract_features
 from floorplan.models.inference.predictor import Predictor
 from floorplan.photos.cube_files import files_of
@@ -70,7 +71,8 @@ def encode_shots(
         for file in files
         if file not in private and file not in reasons_rejected
     }
-    shots, faults = _encode(photos, rest, level, predictor, cache, track)
+    passes = passes_for(len(set(digests.values())))
+    shots, faults = _encode(photos, rest, level, predictor, passes, cache, track)
     for file, shot in shots.items():
         if shot.features.rejection and file not in named:
             reasons_rejected[file] = shot.features.rejection
@@ -130,6 +132,7 @@ def _encode(
     digests: Mapping[str, str],
     level: Callable[[Path], LevelPanorama],
     predictor: Predictor,
+    passes: int,
     cache: Cache,
     track: Track,
 ) -> tuple[dict[str, EncodedPhoto], dict[str, str]]:
@@ -138,7 +141,7 @@ def _encode(
     found = {
         d: EncodedPhoto(d, features, cache.picture(d))
         for d in paths
-        if (features := cache.features(d))
+        if (features := cache.features(d)) and features.passes == passes
     }
     faults: dict[str, str] = {}
 
@@ -149,7 +152,7 @@ def _encode(
                 levels[digest] = level(paths[digest])
             except UnusablePhoto as reason:
                 faults[digest] = str(reason)
-        results = extract_features(list(levels.values()), predictor)
+        results = extract_features(list(levels.values()), predictor, passes)
         for digest, (features, panorama) in zip(levels, results, strict=True):
             found[digest] = EncodedPhoto(digest, features, picture_jpeg(panorama))
         return batch

@@ -15,7 +15,8 @@ from floorplan.core.sampling import sample_rays
 
 SIZE = (1024, 512)  # at which edges are found
 MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)
-LEVEL = math.radians(0.5)  # a picture within this stays as it is
+# A tilt under the first is the estimate's own error, and stays. From the second on, all of it goes.
+TILTS = math.radians(0.3), math.radians(0.7)
 SETTLED, PASSES = math.radians(0.25), 3  # edges are read best when they are nearly upright
 MAX_DIP = math.radians(62)  # nearer the poles lie tripods and logos
 MIN_EDGES, SEARCHED_EDGES = 150, 1000
@@ -29,7 +30,8 @@ UP = np.array([0.0, 0.0, 1.0])
 def levelled(pixels: Pixels, hint: Floats | None = None) -> Pixels:
     """The same array, if it is level or shows too few lines to tell."""
     up = zenith(pixels, hint)
-    return pixels if tilt_of(up) < LEVEL else rotated(pixels, upright(up))
+    share = float(np.interp(tilt_of(up), TILTS, [0, 1]))
+    return rotated(pixels, upright(UP + share * (up - UP))) if share else pixels
 
 
 def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:

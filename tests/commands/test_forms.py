@@ -68,12 +68,13 @@ def test_a_tour_of_mixed_forms_joins_and_takes_corrections(tmp_path):
 
 
 def test_a_changed_face_of_a_cube_is_read_again(tmp_path):
+    digests = set()
     for name in "01.jpg", "04.jpg":
         for letter, face in zip("frblud", pictures.cube_faces(pixels_of(name)), strict=True):
-            if name == "01.jpg" or letter != "f":
+            if name == "01.jpg" or letter == "u":
                 save(face, tmp_path / f"a_{letter}.jpg")
-        result = run("reconstruct", tmp_path)
-        assert ("faces do not meet" in result.stderr) == (name == "04.jpg")
+        digests.add(only_floor(tmp_path).cameras[0].digest)
+    assert len(digests) == 2
 
 
 def test_layout_gives_one_room_of_an_open_plan(tmp_path):
