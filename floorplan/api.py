@@ -65,7 +65,6 @@ def single_room(
     from floorplan.export.plan_json import as_stored
     from floorplan.frontend.ensemble import passes_for
     from floorplan.frontend.features import extract_features
-    from floorplan.models.inference.predictor import Predictor
     from floorplan.photos.preparing import level
     from floorplan.photos.reading import UnusablePhoto
     from floorplan.pipeline import assemble
@@ -76,7 +75,7 @@ def single_room(
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
     [(features, levelled)] = extract_features(
-        [levelled], Predictor(weights, device, single=True), passes_for(1)
+        [levelled], _predictor(weights, device), passes_for(1)
     )
     layout = features.encoded.layout
     if features.rejection:

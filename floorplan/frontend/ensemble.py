@@ -36,9 +36,9 @@ def averaged(first: RoomLayout, pixels: Pixels, predictor: Predictor, passes: in
     """Over `first`, from `encode_facing`, and the further passes."""
 
     def layout(way: tuple[int, int]) -> RoomLayout:
-        return predictor.encode([_turned(pixels, first.turn + way[0] * math.pi / 2)[:, :: way[1]]])[
-            0
-        ].layout
+        quarters, step = way
+        view = _turned(pixels, first.turn + quarters * math.pi / 2)[:, ::step]
+        return predictor.encode([view])[0].layout
 
     others = list(in_threads(layout, PASSES[1:passes]))
     return replace(_median([first, *others]), turn=first.turn) if others else first

@@ -66,7 +66,7 @@ def extract_features(
             turned = given.turned(up)
             [again] = encode_facing([turned.pixels], predictor)
             other = _Reading(turned, again, tuple(up.tolist()), cost)
-            # A shot that shows no room either way is turned only on its tags, or if plainly inverted.
+            # A shot that shows no room either way is turned only by its tags, or if inverted.
             is_room = again.layout.scene_class is SceneClass.FLOOR
             is_inverted = up[2] == -1 and uprightness(turned.thumbnail) > PLAINLY_UPRIGHT
             if (is_room or is_inverted or not cost) and other.merit > reading.merit:

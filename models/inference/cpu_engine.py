@@ -34,13 +34,13 @@ class CpuEngine:
 
     batch, pair_batch = 1, PAIR_BATCH
 
-    def __init__(self, weights: Path, single: bool = False) -> None:
+    def __init__(self, weights: Path) -> None:
         self.core = openvino.Core()
         abilities = self.core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
         precision = "bf16" if "BF16" in abilities else "f32"  # never Arm's float16: it is untried
         self.settings = {
             "INFERENCE_PRECISION_HINT": precision,
-            "NUM_STREAMS": 1 if single else cores(),
+            "NUM_STREAMS": cores(),
             "INFERENCE_NUM_THREADS": cores(),
             "ENABLE_CPU_PINNING": False,
         }
@@ -49,12 +49,11 @@ class CpuEngine:
         file = user_cache() / "networks" / f"{digest_of(*sources, repr(machine))}.zip"
         with _one_at_a_time(file.parent):
             self.backbone, models = _stored(file) or self._made(weights, file)
-        wanted = ["see"] if single else list(models)
         with _BINDINGS:
-            self.requests = {name: self._loaded(models[name]) for name in wanted}
+            self.requests = {name: self._loaded(model) for name, model in models.items()}
 
-    def see(self, pixels: Pixels) -> Arrays:
-        each = [self.requests["see"].run(picture[None]) for picture in pixels]
+    def encode(self, pixels: Pixels) -> Arrays:
+        each = [self.requests["encode"].run(picture[None]) for picture in pixels]
         return {name: np.concatenate([found[name] for found in each]) for name in each[0]}
 
     def hold(self, tokens: Floats) -> Floats:
@@ -92,7 +91,9 @@ def _stored(file: Path) -> tuple[str, dict[str, bytes]] | None:
     models = unzipped(file)
     with suppress(OSError):
         os.utime(file)  # the sets that were used last are kept
-    return (models.pop(BACKBONE).decode(), models) if {BACKBONE, "see"} <= models.keys() else None
+    return (
+        (models.pop(BACKBONE).decode(), models) if {BACKBONE, "encode"} <= models.keys() else None
+    )
 
 
 @contextmanager

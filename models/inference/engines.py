@@ -23,7 +23,7 @@ class Engine(Protocol):
     batch: int  # panoramas that suit one call, and pairs
     pair_batch: int
 
-    def see(self, pixels: Pixels) -> Arrays: ...
+    def encode(self, pixels: Pixels) -> Arrays: ...
 
     def hold(self, tokens: Floats) -> Any:
         """A tour's tokens [cameras, ...], put where `pair` needs them."""
@@ -32,7 +32,7 @@ class Engine(Protocol):
         """`cameras` are each pair's first, and then each pair's second."""
 
 
-def start_engine(weights: Path, device: Device, single: bool) -> Engine:
+def start_engine(weights: Path, device: Device) -> Engine:
     # To ask torch takes two seconds, which a machine with no sign of a GPU is spared.
     if device is Device.AUTO and (platform.system(), platform.machine()) == ("Darwin", "arm64"):
         log.warning(APPLE_UNTESTED)
@@ -43,7 +43,7 @@ def start_engine(weights: Path, device: Device, single: bool) -> Engine:
             return engine
     from floorplan.models.inference.cpu_engine import CpuEngine
 
-    return CpuEngine(weights, single)
+    return CpuEngine(weights)
 
 
 def _may_have_gpu() -> bool:

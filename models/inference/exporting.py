@@ -13,11 +13,11 @@ from floorplan.models.storage import load_networks
 
 @torch.no_grad()
 def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
-    """The backbone's name, and the models `see` and, if the weights have it, `pair`."""
+    """The backbone's name, and the models `encode` and, if the weights have it, `pair`."""
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {}
-    models["see"], found = _converted(
+    models["encode"], found = _converted(
         PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8)
     )
     if networks.pairs:

@@ -46,11 +46,7 @@ class Encoded:
 class Predictor:
     """The networks are loaded when they are first needed, and then serve any number of tours."""
 
-    def __init__(
-        self, weights: str | Path | None = None, device: str = Device.AUTO, single: bool = False
-    ) -> None:
-        """`single` is for one panorama and no pairs: all cores then work on it together."""
-        self.single = single
+    def __init__(self, weights: str | Path | None = None, device: str = Device.AUTO) -> None:
         self.weights, self.device = Path(weights or SHIPPED), Device(device)
         self.key = digest_of(weights_digest(self.weights), self.device)  # of its results
         self._engine: Engine | None = None
@@ -59,7 +55,7 @@ class Predictor:
     @property
     def engine(self) -> Engine:
         with self._starting:
-            self._engine = self._engine or start_engine(self.weights, self.device, self.single)
+            self._engine = self._engine or start_engine(self.weights, self.device)
         return self._engine
 
     @property
@@ -72,7 +68,7 @@ class Predictor:
         if not panoramas:
             return []
         projection = PROJECTIONS[self.engine.backbone]
-        found = self.engine.see(np.stack([projection.resample(each) for each in panoramas]))
+        found = self.engine.encode(np.stack([projection.resample(each) for each in panoramas]))
         tokens = found.pop("tokens", None)
         descriptor = found.pop("descriptor", tokens)
         return [

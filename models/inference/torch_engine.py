@@ -23,7 +23,7 @@ class TorchEngine:
         self.backbone = networks.config.backbone
         self.turn = Lock()  # other threads decode pictures meanwhile
 
-    def see(self, pixels: Pixels) -> Arrays:
+    def encode(self, pixels: Pixels) -> Arrays:
         return self._run(PanoramaGraph(self.networks), torch.from_numpy(pixels).to(self.device))
 
     def hold(self, tokens: Floats) -> Tensor:
@@ -35,7 +35,9 @@ class TorchEngine:
     def warm_up(self) -> None:
         """On full batches, so that a GPU without the kernels or the memory fails now."""
         projection = self.networks.projection
-        found = self.see(np.zeros((self.batch, projection.rows, projection.columns, 3), np.uint8))
+        found = self.encode(
+            np.zeros((self.batch, projection.rows, projection.columns, 3), np.uint8)
+        )
         if self.networks.pairs:
             self.pair(self.hold(found["tokens"]), [0] * 2 * self.pair_batch)
 

@@ -58,15 +58,15 @@ def main(
             time_case(name, arguments, repeats)
 
     own = [sys.executable, "-m", "tests.benchmark.networks", device]
-    alone, in_turn, pairs = map(float, subprocess.check_output(own, cwd=ROOT).split())
-    print(f"\nOne layout: {alone:.3f} s alone, {in_turn:.3f} s in a tour. 496 pairs: {pairs:.2f} s")
+    in_turn, pairs = map(float, subprocess.check_output(own, cwd=ROOT).split())
+    print(f"\nOne layout: {in_turn:.3f} s in a tour. 496 pairs: {pairs:.2f} s")
     for slow, quick in (ORIGINALS, USUAL), (MANY, FEW):
         if {slow, quick} <= times.keys():
             print(f"{slow} / {quick}: {times[slow] / times[quick]:.2f}")
     if peer_command:
         peer_seconds = float(subprocess.check_output(shlex.split(peer_command)).split()[-1])
     if peer := peer_seconds:
-        print(f"The peer: {peer:.3f} s, or {peer / alone:.1f} and {peer / in_turn:.1f} times those")
+        print(f"The peer: {peer:.3f} s, or {peer / in_turn:.1f} times that")
         if USUAL in times:
             share = times[USUAL] / peer / len(find_photos(inputs.usual).photos)
             print(f"{USUAL} / the peer's layouts of it: {share:.2f}")

@@ -1,4 +1,4 @@
-"""Prints the warm networks' seconds: for one layout alone, and for each of 32 with their pairs."""
+"""Prints the warm networks' seconds: for each of 32 layouts, and for all their pairs."""
 
 import sys
 import time
@@ -21,15 +21,14 @@ def seconds(work, repeats):
 
 def main(device):
     pictures = [pixels_of(f"{k % 11:02}.jpg") for k in range(32)]
-    alone, many = Predictor(device=device, single=True), Predictor(device=device)
-    one = seconds(lambda: alone.encode(pictures[:1]), 9)
+    many = Predictor(device=device)
 
     def layouts():
         batches = in_threads(many.encode, batched(pictures, many.batch, strict=False))
         return [encoded for batch in batches for encoded in batch]
 
     tour = layouts()
-    print(one, seconds(layouts, 1) / 32, seconds(lambda: list(many.match_all(tour)), 1))
+    print(seconds(layouts, 1) / 32, seconds(lambda: list(many.match_all(tour)), 1))
 
 
 if __name__ == "__main__":

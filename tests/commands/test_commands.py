@@ -119,7 +119,8 @@ def test_folders_named_as_floors_are_never_joined(tmp_path):
 )
 def test_a_shot_off_the_floor_invents_no_room(tmp_path, footing, reason):
     shoots = (training_shoot(seed, 1) for seed in count())
-    shoot = next(shoot for shoot in shoots if shoot.shots[0].footing is footing)
+    # From a flight's ends a camera sees across a floor, and may rightly be used.
+    shoot = next(s for s in shoots if s.shots[0].footing is footing and s.shots[0].sight is None)
     [pixels] = as_pixels(photograph(shoot, EQUIRECTANGULAR.dips, 1024, torch.device("cpu")))
     Image.fromarray(pixels.numpy()).save(tmp_path / "other.jpg")
     run("reconstruct", tour_of(tmp_path, "05.jpg"))

@@ -37,11 +37,6 @@ def test_both_engines_agree():
         assert abs(one.from_b.covisibility - other.from_b.covisibility).mean() < 0.03
 
 
-def test_one_panorama_on_all_cores_gives_the_same_layout():
-    [one], [other] = (Predictor(single=s).encode([pixels_of()]) for s in (False, True))
-    assert one.layout.room.depth == pytest.approx(other.layout.room.depth, rel=1e-3)
-
-
 def test_threads_that_start_together_neither_hang_nor_share_results():
     code = """
 import threading, numpy as np
@@ -50,11 +45,11 @@ from floorplan.models.files import SHIPPED
 from floorplan.core.threads import in_threads
 engine, start = CpuEngine(SHIPPED), threading.Barrier(2)
 pictures = np.random.default_rng(0).integers(256, size=(2, 1, 384, 1024, 3), dtype=np.uint8)
-def see(picture):
+def encode(picture):
     start.wait()
-    return engine.see(picture)["depth"].tolist()
-assert list(in_threads(see, pictures, 2)) == [engine.see(p)["depth"].tolist() for p in pictures]
-held = engine.hold(np.concatenate([engine.see(p)["tokens"] for p in pictures]))
+    return engine.encode(picture)["depth"].tolist()
+assert list(in_threads(see, pictures, 2)) == [engine.encode(p)["depth"].tolist() for p in pictures]
+held = engine.hold(np.concatenate([engine.encode(p)["tokens"] for p in pictures]))
 assert engine.pair(held, [0, 1])["distance"][0] != engine.pair(held, [0, 0])["distance"][0]
 """
     settings = os.environ | {"OMP_NUM_THREADS": "2"}
