@@ -1,6 +1,7 @@
-"""Runs the networks on panoramas, each turned to face its light, and averages several passes.
+"""Runs the networks on panoramas, each at a heading of its own, and averages several passes.
 
-Their reading varies with a picture's heading. So a picture is always given to them at the same one.
+Their reading varies with a picture's heading. So a picture is always centred on its darkest side,
+which keeps doorways, the hardest part, clear of the seam.
 In a tour the many views average the remaining noise out; a few panoramas get more passes instead.
 """
 
@@ -15,7 +16,7 @@ from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.observations import Boundary, FloorMarks, RoomLayout
 from floorplan.core.threads import in_threads
 from floorplan.models.inference.predictor import Encoded, Predictor
-from floorplan.photos.orientation import brightest_column
+from floorplan.photos.orientation import darkest_column
 
 PASSES = tuple(product((0, 2, 1, 3), (1, -1)))  # quarter turns, and -1 for the mirror image
 
@@ -26,7 +27,7 @@ def passes_for(panoramas: int) -> int:
 
 
 def encode_facing(pictures: Sequence[Pixels], predictor: Predictor) -> Iterator[Encoded]:
-    turns = [math.tau * (brightest_column(each) / each.shape[1] - 0.5) for each in pictures]
+    turns = [math.tau * (darkest_column(each) / each.shape[1] - 0.5) for each in pictures]
     results = predictor.encode(list(map(_turned, pictures, turns, strict=True)))
     for encoded, turn in zip(results, turns, strict=True):
         yield replace(encoded, found=replace(encoded.layout, turn=turn))

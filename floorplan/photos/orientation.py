@@ -28,13 +28,13 @@ def uprightness(thumbnail: Pixels) -> float:
     return float(eighths[1:3].sum() - eighths[5:7].sum())
 
 
-def brightest_column(pixels: Pixels) -> int:
+def darkest_column(pixels: Pixels) -> int:
     """The phase of its brightness round the circle. It turns with the picture, and little else."""
     grey = cv2.resize(
         cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (512, 128), None, 0, 0, cv2.INTER_AREA
     )
     brightness = np.hanning(len(grey)) ** 2 @ np.log(grey + np.float32(20))
-    bearing = bearing_of(brightness @ direction(column_bearings(len(brightness))))
+    bearing = bearing_of(-brightness @ direction(column_bearings(len(brightness))))
     return int(column_at(bearing, pixels.shape[1]))
 
 
