@@ -16,7 +16,7 @@ from floorplan.core.sampling import sample_rays
 SIZE = (1024, 512)  # at which edges are found
 MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)
 # A tilt under the first is the estimate's own error, and stays. From the second on, all of it goes.
-TILTS = math.radians(0.3), math.radians(0.7)
+TILTS = math.radians(0.4), math.radians(0.8)
 SETTLED, PASSES = math.radians(0.25), 3  # edges are read best when they are nearly upright
 MAX_DIP = math.radians(62)  # nearer the poles lie tripods and logos
 MIN_EDGES, SEARCHED_EDGES = 150, 1000

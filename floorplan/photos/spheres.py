@@ -6,6 +6,7 @@ import numpy as np
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.photos.reading import NOT_FULL, NOT_STITCHED
 
+TWO_CIRCLES = f"two fisheye circles, {NOT_STITCHED}"
 SIZE, BANDS = (256, 256), 128
 # A pole is one point, so its row has no detail. Against the rows at the horizon, a panorama's
 # plainer pole has under 0.2, or 0.5 if it is dark and noisy. The other may show a tripod, and so
@@ -23,8 +24,8 @@ def sphere_fault(pixels: Pixels) -> str | None:
     """Why it is no panorama, if it seems to be none."""
     grey = _grey(pixels)
     small = cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
-    if _is_two_circles(small[::2]):
-        return f"two fisheye circles, {NOT_STITCHED}"
+    if is_two_circles(pixels):
+        return TWO_CIRCLES
     if _unseen_share(small) > MAX_UNSEEN:
         return f"{NOT_FULL}: part of the circle is black"
     rows = abs(_detail(small, (9, 1))).mean(1)
@@ -58,8 +59,10 @@ def _detail(grey: Floats, window: tuple[int, int]) -> Floats:
     return logs - cv2.blur(logs, window, borderType=cv2.BORDER_REFLECT)
 
 
-def _is_two_circles(grey: Floats) -> bool:
+def is_two_circles(pixels: Pixels) -> bool:
     """Side by side, on a dark or white ground. A sphere's black caps have a straight edge."""
+    small = cv2.resize(_grey(pixels[::4, ::4]), (256, 128), interpolation=cv2.INTER_AREA)
+    grey = small.astype(np.float32)
     y, x = (np.indices(grey.shape) + 0.5) / (len(grey) / 2)
     radius = np.hypot(x % 2 - 1, y - 1)
     outside, tops = grey[radius > 1.1], grey[(radius < 0.92) & (abs(y - 1) > 0.7)]

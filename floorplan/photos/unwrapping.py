@@ -10,7 +10,7 @@ import numpy as np
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.photos.horizon import Lines
 from floorplan.photos.reading import NOT_FULL, WIDTH, UnusablePhoto, is_two_to_one, load_picture
-from floorplan.photos.spheres import is_full_circle, sphere_fault
+from floorplan.photos.spheres import TWO_CIRCLES, is_full_circle, is_two_circles, sphere_fault
 from floorplan.photos.stereo import halves_repeat
 
 CYLINDER = "a cylindrical panorama: export it as an equirectangular one"
@@ -40,12 +40,12 @@ def load_panorama(path: Path) -> Panorama:
         rows = len(pixels) / crop.height
         return Panorama(_on_sphere(pixels, crop.top * rows, rows), tagged_up, crop.height < 1)
     if halves_repeat(pixels, axis=0):
-        return Panorama(_stretched(pixels[: len(pixels) // 2]), tagged_up)
+        return _checked(_stretched(pixels[: len(pixels) // 2]), tagged_up)
     if halves_repeat(pixels, axis=1):
-        pixels = pixels[:, : pixels.shape[1] // 2]
-        if not is_full_circle(pixels):
-            raise UnusablePhoto(VR180)
-        return Panorama(_stretched(pixels), tagged_up)
+        half = pixels[:, : pixels.shape[1] // 2]
+        if is_two_to_one(half.shape[1], len(half)):
+            return _checked(half, tagged_up)
+        return Panorama(_stretched(pixels), fault=TWO_CIRCLES if is_two_circles(pixels) else VR180)
     if is_two_to_one(pixels.shape[1], len(pixels)):
         return _checked(pixels, tagged_up)
     return _by_its_lines(pixels)

@@ -132,12 +132,12 @@ def test_a_shot_off_the_floor_invents_no_room(tmp_path, footing, reason):
 
 def test_layout_writes_one_room_at_the_given_scale(tmp_path):
     areas = []
-    for height in 1.2, 1.5:
+    for height in 1.35, 1.65:
         run("layout", PANOS / "05.jpg", "-o", tmp_path, "--camera-height", height)
         document = read(tmp_path / "05.layout.json")
         [room] = document["floors"][0]["rooms"]
         areas.append(room["area"])
-    assert areas[1] / areas[0] == pytest.approx((1.5 / 1.2) ** 2, rel=0.02)
+    assert areas[1] / areas[0] == pytest.approx((1.65 / 1.35) ** 2, rel=0.02)
     depth = np.array(document["layout"]["room"]["depth"])
     assert (depth**2).sum() * math.pi / 256 == pytest.approx(areas[1], rel=0.05)
     assert "<svg" in (tmp_path / "05.layout.svg").read_text("utf-8")

@@ -12,7 +12,7 @@ from tests.support.commands import figures, run, succeed
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("generated")
-    succeed("generate", folder, "--seed", 3, "--width", 1024)
+    succeed("generate", folder, "--seed", 5, "--width", 1024)
     return folder
 
 

@@ -48,7 +48,8 @@ pictures = np.random.default_rng(0).integers(256, size=(2, 1, 384, 1024, 3), dty
 def encode(picture):
     start.wait()
     return engine.encode(picture)["depth"].tolist()
-assert list(in_threads(see, pictures, 2)) == [engine.encode(p)["depth"].tolist() for p in pictures]
+together = list(in_threads(encode, pictures, 2))
+assert together == [engine.encode(p)["depth"].tolist() for p in pictures]
 held = engine.hold(np.concatenate([engine.encode(p)["tokens"] for p in pictures]))
 assert engine.pair(held, [0, 1])["distance"][0] != engine.pair(held, [0, 0])["distance"][0]
 """

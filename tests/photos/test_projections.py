@@ -51,12 +51,16 @@ def test_a_squeezed_or_stereo_sphere_is_unpacked(tmp_path, name, pack):
 @pytest.mark.parametrize("name", NAMES)
 def test_cylinders_and_half_spheres_are_refused_by_name(tmp_path, name):
     cylinder, half = pictures.cylindrical(pixels_of(name)), pixels_of(name)[:, 384:1152]
-    save(cylinder, tmp_path / "a.jpg")
-    assert "cylindrical" in load_panorama(tmp_path / "a.jpg").fault
-    for picture, reason in (cylinder[80:-60], "cylindrical"), (np.hstack([half, half]), "VR180"):
+    for picture, reason in [
+        (cylinder, "cylindrical"),
+        (np.hstack([half, half]), "VR180"),
+        (pictures.two_fisheyes(pixels_of(name)), "not stitched"),
+    ]:
         save(picture, tmp_path / "a.jpg")
-        with pytest.raises(UnusablePhoto, match=reason):
-            load_panorama(tmp_path / "a.jpg")
+        assert reason in load_panorama(tmp_path / "a.jpg").fault
+    save(cylinder[80:-60], tmp_path / "a.jpg")
+    with pytest.raises(UnusablePhoto, match="cylindrical"):
+        load_panorama(tmp_path / "a.jpg")
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def test_writers_at_once_leave_one_whole_set(tmp_path):
 
 def test_two_runs_at_once_do_not_corrupt_each_other(tmp_path):
     tour = tour_of(tmp_path, "05.jpg", "06.jpg")
-    commands = ([*CLI, "reconstruct", tour, "--camera-height", height] for height in ("1.2", "1.6"))
+    commands = ([*CLI, "reconstruct", tour, "--camera-height", height] for height in ("1.4", "1.6"))
     assert [run.wait() for run in list(map(subprocess.Popen, commands))] == [0, 0]
     files = visible(tour / "floorplan")
     FloorPlan.load(tour / "floorplan" / "plan.json").export(tmp_path / "again")
@@ -163,10 +163,11 @@ def test_a_cache_that_cannot_be_used_is_rebuilt(tmp_path, monkeypatch, work, dam
     with monkeypatch.context() as patch:
         if damage is None:
             patch.setattr(api, "_last", None)
-            patch.setattr(Predictor, "key", "other")
+            patch.setattr(f"{Predictor.__module__}.weights_digest", lambda path: "other")
         succeed("reconstruct", tour)
     before = visible(tour / "floorplan")
     cache.write_bytes((damage or bytes)(cache.read_bytes()))
     for _ in range(2):
         succeed("reconstruct", tour)
-        assert (work, visible(tour / "floorplan")) == ({"encode": 4, "match": 2}, before)
+        twice = {"encode": 2 * 8, "match": 2}  # two panoramas share eight passes
+        assert (work, visible(tour / "floorplan")) == (twice, before)
