@@ -56,7 +56,8 @@ def test_the_shipped_classifier_tells_open_doors(home, tmp_path):
 
 def test_tables_name_what_was_skipped(home, tmp_path):
     document = json.loads((shutil.copytree(home, tmp_path / "h") / "zind_data.json").read_text())
-    [rooms] = document["merger"].values()
+    floor, rooms = next(iter(document["merger"].items()))
+    document["merger"] = {floor: rooms}
     for room in list(rooms)[3:]:
         del rooms[room]
     panos = (item for room in rooms.values() for part in room.values() for item in part.items())
