@@ -16,7 +16,7 @@ import numpy as np
 from floorplan.assembly.least_squares import ResidualBlock, prior, solve_least_squares
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.assembly.poses.relative_pose import matched_points
-from floorplan.core.geometry import Floats, length_of
+from floorplan.core.geometry import Bools, Floats, length_of
 from floorplan.core.observations import Correspondence, PairMatch, RoomLayout
 
 
@@ -31,7 +31,8 @@ def relative_heights(
     logs = _by_pairs(layouts, measured, sets, params) if measured else np.zeros(len(layouts))
     if layouts[0].camera_height:
         rescaled = list(map(rescaled_layout, layouts, np.exp(logs), strict=True))
-        usual = _cues(_usual_cameras(rescaled, params))
+        guesses = np.log([layout.camera_height or 1 for layout in rescaled])
+        usual = _cues(list(compress(rescaled, _near_middle(guesses, params.loose_min_change))))
         for linked in sets:
             logs[linked] += _offset(_cues([rescaled[k] for k in linked]) - usual, params)
     return np.exp(logs)
@@ -54,18 +55,14 @@ def _by_pairs(
     spread = prior(np.arange(count), 0, params.height_prior_sigma)
     logs = solve_least_squares(np.zeros(count), [pairs, spread])
     for linked in sets:
-        logs[linked] -= _usual(logs[linked], params)
+        own = logs[linked]
+        logs[linked] -= np.median(own[_near_middle(own, params.height_min_change)])
 
     # A camera's pairs share its own error, so only the surest of them counts.
     error = np.full(count, np.inf)
     np.minimum.at(error, ends, errors[:, None])
-    return _shrunk(logs, np.maximum(params.height_min_change, params.height_min_sigmas * error))
-
-
-def _usual_cameras(layouts: list[RoomLayout], params: PoseParameters) -> list[RoomLayout]:
-    logs = np.log([layout.camera_height or 1 for layout in layouts])
-    near = abs(logs - np.sort(logs)[len(logs) // 2]) < params.loose_min_change
-    return list(compress(layouts, near))
+    noise = np.maximum(params.height_min_change, params.height_min_sigmas * error)
+    return logs * _gate(logs, noise)
 
 
 def _cues(layouts: list[RoomLayout]) -> Floats:
@@ -78,20 +75,19 @@ def _cues(layouts: list[RoomLayout]) -> Floats:
 def _offset(cues: Floats, params: PoseParameters) -> float:
     """A set's log height, from its cues less the tour's. All of them must point the same way."""
     ceiling, network, doors = cues
-    if math.isnan(
-        doors
-    ):  # the ceiling is exact if it is the home's own, and the network tells that
+    if math.isnan(doors):
+        # The ceiling is exact if it is as high as the others, which the network's guess tells.
         slack = params.loose_network_slack
         offset, least = np.clip(ceiling, network - slack, network + slack), params.loose_min_change
     else:
         offset, least = np.median(cues), params.loose_min_change / 2
     agreed = max(0, np.nanmin(cues * np.sign(offset)))
-    return float(offset * np.clip(2 * agreed / least - 2, 0, 1))
+    return float(offset * _gate(agreed, least))
 
 
-def _shrunk(logs: Floats, noise: Floats) -> Floats:
-    """Nothing up to the noise, and all from 1.5 times that, so that no result hangs on a hair."""
-    return logs * (2 * abs(logs) / noise - 2).clip(0, 1)
+def _gate(change: Floats | float, noise: Floats | float) -> Floats:
+    """A soft threshold: 0 up to the noise, and 1 from 1.5 times that."""
+    return np.clip(2 * np.abs(change) / noise - 2, 0, 1)
 
 
 def rescaled_layout(layout: RoomLayout, height: float) -> RoomLayout:
@@ -138,7 +134,6 @@ def _log_ratio(match: PairMatch, params: PoseParameters) -> tuple[float, float] 
     return (ratio, error) if high - low < params.height_max_scatter else None
 
 
-def _usual(logs: Floats, params: PoseParameters) -> float:
-    """The median of the cameras near the middle one, so that of two just one is moved."""
-    middle = np.sort(logs)[len(logs) // 2]
-    return float(np.median(logs[abs(logs - middle) < params.height_min_change]))
+def _near_middle(logs: Floats, within: float) -> Bools:
+    """The cameras at the usual height. It is one of theirs, so that of two just one is moved."""
+    return abs(logs - np.sort(logs)[len(logs) // 2]) < within

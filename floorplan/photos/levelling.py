@@ -52,9 +52,8 @@ def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
 
 def upright(up: Floats) -> Floats:
     """The least rotation [3, 3] that takes directions of the level picture to this one's."""
-    axis = np.cross(UP, up) + np.array(
-        [0, 1e-9, 0]
-    )  # a picture that is turned over keeps its front
+    # The small term gives an axis to a picture that is exactly level, or exactly inverted.
+    axis = np.cross(UP, up) + np.array([0, 1e-9, 0])
     return np.asarray(cv2.Rodrigues(axis / np.linalg.norm(axis) * tilt_of(up))[0], np.float64)
 
 
