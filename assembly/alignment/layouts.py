@@ -225,10 +225,7 @@ class _Aligner:
         for by_door, first_from_second in ways:
             # Cameras that a pair puts in one room are meant to overlap.
             overlap, share = fixed.overlap(loose, first_from_second) if by_door else (0, 0)
-            if (
-                overlap > (math.inf if forced else params.max_shared_area)
-                or share > params.max_shared
-            ):
+            if share > params.max_shared:
                 continue
             placed = moved(poses, second.cameras, first_from_second.scaled(1 / self.unit))
             hypothesis = graph.score_hypothesis(first.cameras, second.cameras, placed)

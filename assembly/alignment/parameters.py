@@ -9,8 +9,7 @@ class AlignmentParameters:
 
     min_odds: float = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
     hosts: int = 4  # largest components on which any other is tried; this bounds the time
-    max_shared_area: float = 3.0  # m² by which rooms set door to door may overlap
-    max_shared: float = 0.25  # of any one room, even where the user says that they meet
+    max_shared: float = 0.25  # of any one room, by which two plans set door to door may overlap
     forced_odds: float = 9.0  # log-odds for the user's word: more than a bare door lacks
     forced_distance_cost: float = (
         0.4  # log-odds a metre, since the user names photographs near the door

@@ -15,7 +15,6 @@ class OpeningParameters:
     on_wall: float = 0.2  # a floor line this near a wall, plus its own sigma, is that wall
     prior_weight: float = 0.001  # against an opening: that of a grazing view from 5 m
     vague_sigma: float = 0.3  # the sigma of depth at which a column's weight halves
-    much_wider: float = 1.3  # a ratio; two measurements of one door differ by less
 
     # Doors as partitions between rooms
     same_door: float = 0.35  # a second door this near the middle of one is another view of it
@@ -25,7 +24,6 @@ class OpeningParameters:
     # Swings
     leaf_thickness: float = 0.04  # by which a leaf must be nearer than the room's floor line
     max_leaf_range: float = 3.5  # farther off, the lines' errors exceed that
-    wall_tolerance: float = 0.02  # by which a swinging leaf may cut into a wall
     max_leaf_offset: float = 0.15  # from where the door's ends would put the leaf
     min_leaf_seen: float = 0.75  # of the points along a leaf; less may be furniture
     widest_leaf: float = 1.15  # a wider door has two leaves

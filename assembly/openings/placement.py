@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry, LineString, MultiPolygon, Polygon
 
 from floorplan.assembly.dimensions import JAMB, MAX_THICKNESS, MIN_THICKNESS, OUTER_THICKNESS
-from floorplan.assembly.openings.detection import STEP, Detection, openings_along, thresholds_along
+from floorplan.assembly.openings.detection import Detection, openings_along, thresholds_along
 from floorplan.assembly.openings.parameters import OpeningParameters
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Bools, Floats, right_of
@@ -21,10 +21,10 @@ def find_openings(
 ) -> tuple[list[Opening], list[Opening]]:
     """The doors and the windows, each once."""
     floor = shapely.union_all(rooms)
-    detections = []
+    detections: list[Detection] = []
     for side in (side for room in rooms for side in sides_of(room)):
-        seen = list(openings_along(side, views, params))
-        detections += [*seen, *_thresholds(side, views, floor, seen, params)]
+        detections += openings_along(side, views, params)
+        detections += _thresholds(side, views, floor, params)
 
     doors: list[Opening] = []
     windows: list[Opening] = []
@@ -40,22 +40,12 @@ def find_openings(
 
 
 def _thresholds(
-    side: Floats,
-    views: Sequence[View],
-    floor: Geometry,
-    seen: Sequence[Detection],
-    params: OpeningParameters,
+    side: Floats, views: Sequence[View], floor: Geometry, params: OpeningParameters
 ) -> Iterator[Detection]:
-    """A camera that stands in a wall between two rooms shows a door, whatever others made of it.
-
-    It sees only the part that stands open, so it may widen a door but never narrow one.
-    """
-    doors = [LineString(detection.ends) for detection in seen if detection.is_door]
+    """A camera that stands in a wall between two rooms shows a door, where no other view did."""
     for ends in thresholds_along(side, views, params):
         if _between_rooms(ends, floor).mean() > 0.5:
-            widths = [door.length for door in doors if door.dwithin(LineString(ends), STEP)]
-            wider = math.dist(*ends) > params.much_wider * max(widths, default=math.inf)
-            yield Detection(ends, is_door=True, weight=math.inf if wider else 0)
+            yield Detection(ends, is_door=True, weight=0)
 
 
 def _probes(ends: Floats) -> list[LineString]:

@@ -42,7 +42,7 @@ def with_swings(
     points = np.concatenate([_on_leaves(view, params) for view in views])
     if not len(points):
         return tuple(doors)
-    tree, walls = KDTree(points), floor.solid_walls().buffer(-params.wall_tolerance)
+    tree, walls = KDTree(points), floor.solid_walls()
     leaves = [
         leaf for number, door in enumerate(doors) for leaf in _leaves(number, door, tree, params)
     ]

@@ -117,7 +117,7 @@ def _log_ratio(match: PairMatch, params: PoseParameters) -> tuple[float, float] 
     if match.overlap < params.height_min_odds:
         return None
     in_a, in_b, weight = matched_points(match, params)
-    if len(weight) < params.height_min_matches:
+    if len(weight) < params.min_matches:
         return None
     i, j = np.random.default_rng(0).choice(
         len(weight), (2, params.height_spans), p=weight / weight.sum()

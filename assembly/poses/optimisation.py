@@ -40,19 +40,16 @@ def optimised_poses(
 ) -> Floats:
     """`poses` [cameras, 3], with the component's moved to agree best with its pairs.
 
-    Rooms whose walls run nearly alike are also drawn to one direction, which stops headings from
+    Rooms are also drawn to one direction, under the robust loss, which stops headings from
     drifting along a chain of rooms. `axes` [cameras] is each room's, in its camera's frame.
     """
     unknowns = np.arange(poses.size).reshape(-1, 3)
     common = main_axis(axes[component] + poses[component, 2], np.ones(len(component)))
 
-    skew = wrap(axes[component] + poses[component, 2] - common, QUARTER_TURN)
-    alike = np.array(component)[abs(skew) < params.max_axis_skew]
-
     def off_axis(headings: Floats) -> Floats:
-        return wrap(axes[alike, None] + headings - common, QUARTER_TURN) / params.axis_sigma
+        return wrap(axes[component, None] + headings - common, QUARTER_TURN) / params.axis_sigma
 
-    square = ResidualBlock(unknowns[alike, 2:], off_axis, params.pair_loss_scale)
+    square = ResidualBlock(unknowns[component, 2:], off_axis, params.pair_loss_scale)
     return solve_least_squares(poses, [pair_residuals(pairs, unknowns, params), square])
 
 

@@ -41,7 +41,6 @@ class PoseParameters:
 
     # Camera heights
     height_min_odds: float = 4.0  # log-odds of overlap; many pairs below them are false
-    height_min_matches: int = 12  # fewer give no reliable ratio of heights
     height_spans: int = 200  # distances between matched points that each pair measures
     height_shared_sigma: float = 0.015  # of a log ratio: what one panorama's depths share
     height_match_sigma: float = 0.12  # of a log ratio, from a single match
@@ -65,7 +64,6 @@ class PoseParameters:
     gross_violation: float = 0.2  # the share from which no pair can outweigh the penalty
     missable_overlap: float = 0.08  # of the walls; the network may miss a smaller overlap
     plain_overlap: float = 0.28  # of the walls; it hardly ever misses a larger one
-    max_covisibility_penalty: float = 4.0  # log-odds; the network is overconfident beyond them
     unmatched_penalty: float = 1.0  # log-odds assumed against a pair that was never matched
     unmatched_prior_weight: float = 0.2  # of that assumption, in matched pairs
     unmatched_violation_weight: float = 0.4  # less than 1, since such a pair could add no support
@@ -81,8 +79,6 @@ class PoseParameters:
     graph_iterations: int = 4  # of Gauss-Newton, after each merge
     pair_loss_scale: float = 10.0  # the chi-square at which the Cauchy loss halves a weight
     axis_sigma: float = math.radians(0.35)  # of one room's main wall direction
-    # A room that is turned further stands at an angle of its own.
-    max_axis_skew: float = math.radians(8)
 
     # Scale
     usual_ceiling: float = 2.5  # metres; most homes have 2.4 to 2.7

@@ -127,7 +127,7 @@ class PoseGraph:
         free_space *= np.where(np.isnan(overlap), params.unmatched_violation_weight, 1)
 
         expected = np.interp(shared, [params.missable_overlap, params.plain_overlap], [0, 1])
-        against = (-overlap).clip(0, params.max_covisibility_penalty)
+        against = (-overlap).clip(0, params.max_odds)
         against = self._imputed(against, np.maximum(expected, scores > 0))
         covisibility = expected * (1 + shared) * against
         support = self.support(scores, shared)

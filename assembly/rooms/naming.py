@@ -104,7 +104,7 @@ class RoomClassifier:
     def _logits(self, area: Polygon) -> Floats:
         shapely.prepare(area)
         votes = self.votes[shapely.contains_xy(area, *self.points.T)]
-        logits = votes.sum(0) / max(len(votes), self.params.min_columns)
+        logits = votes.sum(0) / max(len(votes), 1)
         reach = area.buffer(self.params.near_room, quad_segs=2)
         inside = (
             self.views[k] for k in np.flatnonzero(shapely.contains_xy(reach, *self.cameras.T))

@@ -9,7 +9,6 @@ class RoomParameters:
 
     # Names
     vote_inset: float = 0.1  # short of its wall, so that a column's vote lands in the room
-    min_columns: int = 12  # that end in an area, for their vote to count in full
     near_room: float = 0.3  # outside a room, for a camera on its threshold or a point of its walls
     min_view_share: float = 0.5  # of a view's walls; with less it shows another room
     view_weight: float = 0.3  # of whole panoramas' votes, against the columns'
@@ -42,7 +41,6 @@ class RoomParameters:
     stairs_spacing: float = 0.1  # between the points that are voted on
     min_stairs_chance: float = 0.5  # more likely than not
     stairs_prior_weight: float = 0.03  # against stairs: that of one view from 5 m
-    min_flight_width: float = 0.5  # a narrower patch is a shelf
     min_flight_area: float = 0.6  # m²; a smaller patch is a slatted chair
     max_stairs_range: float = 5.0  # farther off, the network's patches are longer than a flight
     min_floor_cameras: int = 3  # fewer are a loose room

@@ -23,24 +23,17 @@ def find_stairs(
         return
     floor = shapely.union_all(rooms)
     left, bottom, right, top = floor.bounds
-    x, y = np.mgrid[
-        left + params.stairs_spacing / 2 : right : params.stairs_spacing,
-        bottom + params.stairs_spacing / 2 : top : params.stairs_spacing,
-    ]
+    step = params.stairs_spacing
+    x, y = np.mgrid[left + step / 2 : right : step, bottom + step / 2 : top : step]
     votes, weights = np.sum([_votes(view, np.stack([x, y], -1), params) for view in views], 0)
-    marked = (
-        votes > params.min_stairs_chance * (weights + params.stairs_prior_weight)
-    ) & shapely.contains_xy(floor, x, y)
+    marked = votes > params.min_stairs_chance * (weights + params.stairs_prior_weight)
+    marked &= shapely.contains_xy(floor, x, y)
     patches, _ = ndimage.label(marked)
     for at in ndimage.find_objects(patches):
         corners = x[at].min(), y[at].min(), x[at].max(), y[at].max()
-        box = shapely.box(*corners).buffer(params.stairs_spacing / 2, join_style="mitre")
+        box = shapely.box(*corners).buffer(step / 2, join_style="mitre")
         flight = max(polygons_of(box.intersection(floor)), key=lambda p: p.area, default=None)
-        if (
-            flight
-            and min(x[at].shape) * params.stairs_spacing >= params.min_flight_width
-            and marked[at].sum() * params.stairs_spacing**2 > params.min_flight_area
-        ):
+        if flight and marked[at].sum() * step**2 > params.min_flight_area:
             yield flight
 
 

@@ -20,7 +20,7 @@ def room_outlines(floor: Geometry, views: Sequence[View], params: WallParameters
     for part in sorted(_wide_parts(floor, params), key=lambda part: -part.area):
         taken = shapely.union_all([grown(room, MIN_THICKNESS - 4 * GRID) for room in rooms])
         for room in _wide_parts(_straightened(part, params).difference(taken), params):
-            if room.area > params.min_room_area and room.distance(cameras) < params.camera_reach:
+            if room.distance(cameras) < params.camera_reach:
                 rooms.append(room)
     return sorted(rooms, key=lambda room: -room.area)
 

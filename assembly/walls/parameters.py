@@ -63,7 +63,6 @@ class WallParameters:
 
     # Outlines
     min_width: float = 0.3  # of open floor; the shallowest cupboard is deeper
-    min_room_area: float = 0.2  # m²: a broom cupboard
     min_hole_area: float = 0.03  # m²: a slim pillar
     max_jog: float = 0.09  # a smaller step in a wall is a door's casing, or an error
     camera_reach: float = 0.5  # a room is kept if a camera stands this near: on its threshold
