@@ -17,9 +17,9 @@ ROOM_KINDS = (
 POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
 CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
 MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
-# A bathtub or a counter also hides the floor. Only on stairs do flights cover this share of it,
-# within this many camera heights: real shots have over 0.17 on stairs, and under 0.11 elsewhere.
-MIN_FLIGHTS, AT_HAND = 0.12, 1.2
+# A bathtub or a counter also hides the floor, and may look faintly like a step. Only on stairs is
+# this share of the floor surely a flight: real shots there have 0.03 to 0.14.
+MIN_FLIGHTS, SURE_FLIGHT = 0.01, 0.9
 
 
 class Role(IntEnum):
@@ -87,7 +87,7 @@ class RoomLayout:
             return SceneClass.FLOOR
         if self.scene_classes[SceneClass.OUTDOORS] > MIN_OFF_FLOOR:
             return SceneClass.OUTDOORS
-        flights = self.stairs.chance[self.stairs.ranges < AT_HAND].mean()
+        flights = (self.stairs.chance > SURE_FLIGHT).mean()
         is_off_floor = self.scene_classes[SceneClass.FLOOR] < 1 - MIN_OFF_FLOOR
         return SceneClass.STAIRS if is_off_floor and flights > MIN_FLIGHTS else SceneClass.FLOOR
 

@@ -67,9 +67,7 @@ def test_a_loose_room_under_a_high_ceiling_is_not_shrunk():
     assert (loose.area, loose.ceiling) == pytest.approx((3 * 3.4, 3.8), rel=0.02)
 
 
-@pytest.mark.parametrize(
-    ("flights", "scene"), [(0.05, SceneClass.FLOOR), (0.25, SceneClass.STAIRS)]
-)
+@pytest.mark.parametrize(("flights", "scene"), [(0.3, SceneClass.FLOOR), (0.95, SceneClass.STAIRS)])
 def test_a_shot_is_on_stairs_only_where_stairs_are_seen(flights, scene):
     stairs = FloorMarks(RING_RANGES, np.full((len(RING_RANGES), 64), flights))
     unsure = replace(LOOSE, scene_classes=np.array([0.05, 0.9, 0.05]), stairs=stairs)
