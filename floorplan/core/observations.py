@@ -17,9 +17,10 @@ ROOM_KINDS = (
 POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
 CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
 MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
-# A bathtub or a counter also hides the floor, and may look faintly like a step. Only on stairs is
-# this share of the floor surely a flight: real shots there have 0.03 to 0.14.
-MIN_FLIGHTS, SURE_FLIGHT = 0.01, 0.9
+# A bathtub or a counter also hides the floor, and may look faintly like a step. On stairs, flights
+# cover this share of the floor within this many camera heights, and some patches are sure.
+MIN_FLIGHTS, AT_HAND = 0.12, 1.2
+MIN_SURE_SHARE, SURE_FLIGHT = 0.01, 0.9  # real shots on stairs have a share of 0.03 to 0.14
 
 
 class Role(IntEnum):
@@ -87,9 +88,12 @@ class RoomLayout:
             return SceneClass.FLOOR
         if self.scene_classes[SceneClass.OUTDOORS] > MIN_OFF_FLOOR:
             return SceneClass.OUTDOORS
-        flights = (self.stairs.chance > SURE_FLIGHT).mean()
-        is_off_floor = self.scene_classes[SceneClass.FLOOR] < 1 - MIN_OFF_FLOOR
-        return SceneClass.STAIRS if is_off_floor and flights > MIN_FLIGHTS else SceneClass.FLOOR
+        is_on_stairs = (
+            self.scene_classes[SceneClass.FLOOR] < 1 - MIN_OFF_FLOOR
+            and self.stairs.chance[self.stairs.ranges < AT_HAND].mean() > MIN_FLIGHTS
+            and (self.stairs.chance > SURE_FLIGHT).mean() > MIN_SURE_SHARE
+        )
+        return SceneClass.STAIRS if is_on_stairs else SceneClass.FLOOR
 
     @property
     def farthest(self) -> Boundary:
