@@ -11,9 +11,8 @@ class AlignmentParameters:
     hosts: int = 4  # largest components on which any other is tried; this bounds the time
     max_shared: float = 0.25  # of any one room, by which two plans set door to door may overlap
     forced_odds: float = 9.0  # log-odds for the user's word: more than a bare door lacks
-    forced_distance_cost: float = (
-        0.4  # log-odds a metre, since the user names photographs near the door
-    )
+    # Log-odds a metre, since the user names photographs near the door.
+    forced_distance_cost: float = 0.4
     door_reach: float = 0.5  # behind a camera's floor line, for a door to be in its room
     large_component: int = 8  # cameras; among many such components, some two fit by chance
     usual_large_components: int = 3  # a home's floors; with more, joins between them are penalised

@@ -12,7 +12,6 @@ class PoseParameters:
     min_match_weight: float = 0.25  # co-visibility times certainty; weaker matches are noise
     min_matches: int = 3  # two fix a pose, and a third checks it
     ransac_samples: int = 96  # ample, since even a poor pair has one good match in three
-    pair_iterations: int = 6  # of Gauss-Newton, which starts near the answer
     bearing_sigma: float = 0.012  # radians: a quarter of a column of the pair network
     inlier_chi2: float = 6.0  # the 95% point for two degrees of freedom
     columns_per_measurement: int = 4  # neighbouring columns share their errors
@@ -76,7 +75,6 @@ class PoseParameters:
     max_queue_gain: float = 3.0  # over a join's best pair, so that strong pairs merge first
     even_odds_margin: float = 1.0  # at which about half of all joins are right
     tenfold_margin: float = 1.7  # more of it makes a join's odds ten times better
-    graph_iterations: int = 4  # of Gauss-Newton, after each merge
     pair_loss_scale: float = 10.0  # the chi-square at which the Cauchy loss halves a weight
     axis_sigma: float = math.radians(0.35)  # of one room's main wall direction
 

@@ -31,7 +31,6 @@ class WallParameters:
     max_crossing: float = 0.22  # opposite faces that cross by less are one wall, misplaced
 
     # Bundle adjustment
-    iterations: int = 6  # of Gauss-Newton, from the pose graph's solution
     points_per_segment: int = 3  # at most: its middle, and its two ends for its direction
     columns_per_point: int = 8  # at least, so that each point is well measured
     loss_scale: float = 4.0  # the chi-square at which the Cauchy loss halves a weight
