@@ -1,19 +1,16 @@
-"""Composes the plan: which components are floors of the home, and which are loose rooms."""
+"""Composes the plan: its storeys, the groups that lie apart, and what was left out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 
 from floorplan.assembly.alignment.advice import explain_gap, weak_joins
 from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.components import Component
-from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.solving import Solution
+from floorplan.assembly.storeys.building import build_home
 from floorplan.core.constraints import Constraints
-from floorplan.core.floor_names import FloorName, numbered
-from floorplan.core.observations import SceneClass
 from floorplan.core.plan import Floor, FloorPlan, Unplaced
-from floorplan.core.tour import OFF_THE_FLOOR, NoUsablePanorama
+from floorplan.core.tour import NoUsablePanorama
 
 
 def compose_plan(
@@ -29,15 +26,14 @@ def compose_plan(
     if not fused:
         raise NoUsablePanorama(unplaced)
 
-    on_stairs = any(entry.reason == OFF_THE_FLOOR[SceneClass.STAIRS] for entry in unplaced)
-    has_stairs = on_stairs or any(floor.stairs for floor in fused.values())
-    components = {floor.cameras: component for component, floor in fused.items()}
-    floors = []
-    for floor in name_floors(list(fused.values()), constraints.floors, on_stairs, params.rooms):
-        component = components[floor.cameras]
+    has_stairs = bool(tour.on_stairs) or any(floor.stairs for floor in fused.values())
+    components = {floor.cameras[0].file: component for component, floor in fused.items()}
+    floors, height = [], solution.scale.camera_height
+    for floor in build_home(list(fused.values()), tour, constraints.floors, height, params):
+        component = components[floor.cameras[0].file]
         reason, advice = None, weak_joins(component, tour.files)
         if not floor.joined:
-            is_large = len(floor.cameras) >= params.rooms.min_floor_cameras
+            is_large = len(floor.cameras) >= params.storeys.min_cameras
             may_be_storey = has_stairs and (is_large or bool(floor.stairs))
             reason, mends = explain_gap(
                 component, solution.gaps[component], tour.files, may_be_storey
@@ -45,43 +41,6 @@ def compose_plan(
             advice = mends + advice
         cameras = tuple(replace(c, digest=tour.digests.get(c.file)) for c in floor.cameras)
         floors.append(replace(floor, cameras=cameras, apart_because=reason, advice=tuple(advice)))
-    return FloorPlan(tuple(floors), unplaced, solution.scale, tour.pictures)
-
-
-def name_floors(
-    groups: Sequence[Floor],
-    known: Mapping[str, FloorName],
-    shot_on_stairs: bool,
-    params: RoomParameters,
-) -> list[Floor]:
-    """Takes groups from the largest down. Gives the floors from the bottom up, then the rest."""
-    named: dict[FloorName, Floor] = {}
-    unnamed, apart = [], []
-    has_stairs = shot_on_stairs or any(group.stairs for group in groups)
-    for group in groups:
-        name = next(filter(None, (known.get(camera.file) for camera in group.cameras)), None)
-        if name and name not in named:
-            named[name] = group
-        elif not name and (
-            group is groups[0] or (has_stairs and _is_floor(group, groups[0], params))
-        ):
-            unnamed.append(group)
-        else:
-            apart.append((group, f" ({name.text})" if name else ""))
-
-    taken = {name.text.casefold() for name in named}
-    free = (name for name in map(numbered, count(1)) if name.text.casefold() not in taken)
-    named |= zip(free, unnamed, strict=False)
-    return [replace(named[name], name=name.text, joined=True) for name in sorted(named)] + [
-        replace(group, name=f"Unjoined group {number}{where}", joined=False)
-        for number, (group, where) in enumerate(apart, 1)
-    ]
-
-
-def _is_floor(group: Floor, largest: Floor, params: RoomParameters) -> bool:
-    """In a home with stairs. Two groups that saw one flight from the same end would have joined."""
-    is_large = (
-        len(group.cameras) >= params.min_floor_cameras
-        and group.area > params.min_floor_share * largest.area
-    )
-    return is_large or bool(group.stairs and largest.stairs)
+    placed = {camera.file for floor in floors for camera in floor.cameras}
+    left_out = tuple(entry for entry in unplaced if entry.file not in placed)
+    return FloorPlan(tuple(floors), left_out, solution.scale, tour.pictures)

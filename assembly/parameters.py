@@ -6,6 +6,7 @@ from floorplan.assembly.alignment.parameters import AlignmentParameters
 from floorplan.assembly.openings.parameters import OpeningParameters
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.assembly.rooms.parameters import RoomParameters
+from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.assembly.views import ViewParameters
 from floorplan.assembly.walls.parameters import WallParameters
 
@@ -17,6 +18,7 @@ class Parameters:
     alignment: AlignmentParameters = field(default_factory=AlignmentParameters)
     walls: WallParameters = field(default_factory=WallParameters)
     openings: OpeningParameters = field(default_factory=OpeningParameters)
+    storeys: StoreyParameters = field(default_factory=StoreyParameters)
     rooms: RoomParameters = field(default_factory=RoomParameters)
 
 

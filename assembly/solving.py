@@ -6,6 +6,7 @@ import numpy as np
 
 from floorplan.assembly.alignment.layouts import Gap, align_layouts
 from floorplan.assembly.parameters import Parameters
+from floorplan.assembly.poses.baselines import sighted_pair
 from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.merging import merge_components
@@ -39,8 +40,17 @@ def solve_poses(
     matches = (rescaled_match(match, heights) for match in tour.matches)
     scale = tour_scale(layouts, camera_height, params.poses)
 
-    pairs = relative_poses(layouts, matches, params.poses)
-    graph = PoseGraph(layouts, pairs, _allowed_overlap(tour, constraints), params.poses)
+    pairs = {(pair.a, pair.b): pair for pair in relative_poses(layouts, matches, params.poses)}
+    overlap = _allowed_overlap(tour, constraints)
+    for files, line in tour.sightlines.items():
+        for a, b in indices_of([files], tour.files):
+            pair, old = (
+                sighted_pair((a, b), line, tour.layouts, heights, params.poses),
+                pairs.get(key := (min(a, b), max(a, b))),
+            )
+            if pair and (old is None or pair.score > old.score):
+                pairs[key] = pair
+    graph = PoseGraph(layouts, pairs.values(), overlap, params.poses)
     forced = dict(
         zip(indices_of(constraints.joins, tour.files), constraints.joins.values(), strict=True)
     )

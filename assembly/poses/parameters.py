@@ -38,6 +38,16 @@ class PoseParameters:
     photometric_weights: tuple[float, float] = (0.5, 1.3)
     uncompared_weight: float = 0.8  # where two pictures share too little wall to compare
 
+    # Sightlines
+    keypoint_sigma: float = 0.004  # radians
+    sightline_sigma: float = 0.015  # radians, of its direction and of its heading
+    sightline_shift: float = 0.01  # besides: a lens does not turn about its own centre
+    range_sigma: float = 0.03  # of a range: keypoints lie on frames and skirting, not on walls
+    max_range_error: float = 0.25  # of a range; a vaguer one says nothing
+    chance_patches: int = 9  # false sightlines hardly ever have more
+    patch_score: float = 0.7  # for each patch beyond those
+    max_step: float = 0.7  # between two lenses of one storey
+
     # Camera heights
     height_min_odds: float = 4.0  # log-odds of overlap; many pairs below them are false
     height_spans: int = 200  # distances between matched points that each pair measures

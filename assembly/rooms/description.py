@@ -15,14 +15,14 @@ from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.rooms.stairs import find_stairs
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.support import share_seen
-from floorplan.core.plan import Floor, Room
+from floorplan.core.plan import Flight, Floor, Room
 
 
 def describe(floor: Floor, views: Sequence[View], params: Parameters) -> Floor:
     """A floor from `fuse`, with its open plans divided, and all that is not walls or openings."""
     outlines = [room.outline for room in floor.rooms]
     stairs, doors = (
-        tuple(find_stairs(outlines, views, params.rooms)),
+        tuple(map(Flight, find_stairs(outlines, views, params.rooms))),
         with_swings(floor, views, params.openings),
     )
     floor = replace(floor, stairs=stairs, doors=doors)

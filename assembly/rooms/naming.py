@@ -56,7 +56,7 @@ class RoomClassifier:
         self.points = np.concatenate([np.empty((0, 2)), *(points for points, _ in votes)])
         self.votes = np.concatenate([np.empty((0, len(ROOM_KINDS))), *(v for _, v in votes)])
         self.doors = np.array([door.footprint(0.05) for door in floor.doors], object)
-        self.flights = shapely.union_all([Polygon(), *floor.stairs])
+        self.flights = shapely.union_all([Polygon(), *(flight.outline for flight in floor.stairs)])
         self.walls = floor.walls.buffer(0.02, join_style="mitre")
         self.known = {room.outline: self.chances(room.outline) for room in floor.rooms}
         self.has_kitchen = any(

@@ -1,4 +1,4 @@
-"""The tuned constants of rooms, stairs and floors."""
+"""The tuned constants of rooms and stairs."""
 
 from dataclasses import dataclass
 
@@ -37,11 +37,9 @@ class RoomParameters:
     max_chords: int = 24  # the shortest are tried; this bounds the time
     min_part_width: float = 0.6  # somewhere in each part, so that none is a sliver
 
-    # Stairs and floors
+    # Stairs
     stairs_spacing: float = 0.1  # between the points that are voted on
     min_stairs_chance: float = 0.5  # more likely than not
     stairs_prior_weight: float = 0.03  # against stairs: that of one view from 5 m
     min_flight_area: float = 0.6  # m²; a smaller patch is a slatted chair
     max_stairs_range: float = 5.0  # farther off, the network's patches are longer than a flight
-    min_floor_cameras: int = 3  # fewer are a loose room
-    min_floor_share: float = 0.35  # of the largest component's area, for another to be a floor

@@ -49,6 +49,11 @@ def turned(vectors: Floats, angle: ArrayLike) -> Floats:
     return np.cos(angle)[..., None] * vectors + np.sin(angle)[..., None] * right_of(vectors)
 
 
+def turned_level(vectors: Floats, angle: ArrayLike) -> Floats:
+    """Vectors [..., 3] turned clockwise about the vertical."""
+    return np.concatenate([turned(vectors[..., :2], angle), vectors[..., 2:]], -1)
+
+
 def column_bearing(column: ArrayLike, count: int) -> Floats:
     """Where a (fractional) column of `count` looks, in its camera's frame."""
     return math.tau * ((np.asarray(column) + 0.5) / count - 0.5)

@@ -141,3 +141,17 @@ class PairMatch:
     overlap: float  # log-odds that they see some of the same walls
     from_a: Correspondence
     from_b: Correspondence
+
+
+@dataclass(frozen=True, eq=False)
+class Sightline:
+    """What keypoints tell of two cameras at any elevations: all but their distance.
+
+    Its frames are the pictures' own, with z up.
+    """
+
+    heading: float  # radians, of `a_from_b`
+    direction: Floats  # [3], a unit vector from a to b, in a's frame
+    rays_a: Floats  # [points, 3], unit vectors to the points that both show
+    rays_b: Floats
+    support: int  # separate patches of those points

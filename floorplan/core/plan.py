@@ -26,6 +26,9 @@ FAR_OFF = 0.12  # of log height, from an estimate: twice the error of a poor one
 SLANTED = 0.85  # a room whose tightest box is under this share of its upright one is slanted
 WEAK_JOIN = 0.95  # a camera's confidence under which its join is worth another photograph
 
+type Direction = Literal["up", "down"]
+type StackedBy = Literal["stairs", "walls"]  # measured by shots on stairs, or guessed
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -34,6 +37,7 @@ class Camera:
     height: float
     confidence: float = 1.0  # the probability that it is joined rightly to the bulk of its floor
     digest: str | None = None  # of the file's bytes: its picture is kept under this
+    on_stairs: bool = False  # it shows no room, and its height is above the floor, not its step
 
     @property
     def point(self) -> shapely.Point:
@@ -98,8 +102,18 @@ class Opening:
 
 
 @dataclass(frozen=True)
+class Flight:
+    """Stairs, as one floor shows them."""
+
+    outline: Polygon  # the floor that they take up
+    direction: Direction | None = None  # from this floor
+    path: LineString | None = None  # the whole walking line, from the foot to the head
+    rise: float | None = None  # along that
+
+
+@dataclass(frozen=True)
 class Floor:
-    """One frame: a floor, or a group of rooms that could not be joined to one."""
+    """A storey, or a group of rooms that could not be joined to one."""
 
     name: str
     joined: bool  # false for such a group
@@ -108,9 +122,11 @@ class Floor:
     walls: MultiPolygon  # unbroken: doors and windows lie in them
     doors: tuple[Opening, ...]
     windows: tuple[Opening, ...]
-    stairs: tuple[Polygon, ...] = ()  # the floor that flights take up, whether they rise or fall
+    stairs: tuple[Flight, ...] = ()
     apart_because: str | None = None  # for such a group
     advice: tuple[str, ...] = ()  # what to shoot, to join it or to make a weak join sure
+    elevation: float | None = None  # above the lowest storey. Those that have one share a frame
+    stacked_by: StackedBy | None = None
 
     @property
     def area(self) -> float:
@@ -151,14 +167,19 @@ class Floor:
         def opening(old: Opening) -> Opening:
             return replace(old, line=shape(old.line), thickness=old.thickness * factor)
 
+        def flight(old: Flight) -> Flight:
+            path, rise = old.path and shape(old.path), old.rise and old.rise * factor
+            return replace(old, outline=shape(old.outline), path=path, rise=rise)
+
         return replace(
             self,
+            elevation=self.elevation and self.elevation * factor,
             cameras=tuple(map(camera, self.cameras)),
             rooms=tuple(map(room, self.rooms)),
             walls=shape(self.walls),
             doors=tuple(map(opening, self.doors)),
             windows=tuple(map(opening, self.windows)),
-            stairs=tuple(map(shape, self.stairs)),
+            stairs=tuple(map(flight, self.stairs)),
         )
 
 

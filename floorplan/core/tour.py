@@ -7,11 +7,12 @@ import numpy as np
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats
-from floorplan.core.observations import PairMatch, RoomLayout, SceneClass
+from floorplan.core.observations import PairMatch, RoomLayout, SceneClass, Sightline
 from floorplan.core.plan import Unplaced
 
 MIN_MATCH_ODDS = -0.5  # log-odds; below it the network's matches are noise
-OFF_THE_FLOOR = {SceneClass.OUTDOORS: "outdoors", SceneClass.STAIRS: "on stairs"}
+ON_STAIRS = "on stairs"
+OFF_THE_FLOOR = {SceneClass.OUTDOORS: "outdoors", SceneClass.STAIRS: ON_STAIRS}
 MAX_REASONS = 3  # in the one line of an error
 
 
@@ -33,6 +34,12 @@ class ObservedTour:
     unplaced: list[Unplaced]
     digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
+    sightlines: Mapping[tuple[str, str], Sightline] = field(default_factory=dict)  # by two files
+
+    @property
+    def on_stairs(self) -> list[str]:
+        """They show no room, but sightlines may yet place them."""
+        return [entry.file for entry in self.unplaced if entry.reason == ON_STAIRS]
 
     def only(self, files: Collection[str]) -> ObservedTour:
         """As if just these had been photographed."""
@@ -46,4 +53,5 @@ class ObservedTour:
             [unplaced for unplaced in self.unplaced if unplaced.file in files],
             self.digests,
             self.pictures,
+            {pair: line for pair, line in self.sightlines.items() if set(pair) <= set(files)},
         )

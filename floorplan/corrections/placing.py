@@ -6,7 +6,7 @@ from dataclasses import replace
 from floorplan.core.constraints import Constraints
 from floorplan.core.floor_names import FloorName, floor_named, floors_by_folder, numbered
 from floorplan.core.plan import FloorPlan
-from floorplan.core.tour import ObservedTour
+from floorplan.core.tour import ON_STAIRS, ObservedTour
 from floorplan.corrections.lines import AboutRoom, Corrections, Join, LeaveOut, Line, OnFloor
 
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
@@ -66,6 +66,8 @@ def check_used(lines: Corrections, tour: ObservedTour) -> None:
     reasons = {entry.file: entry.reason for entry in tour.unplaced}
     for line in lines:
         for file in reasons.keys() & _files_of(line) if not isinstance(line, LeaveOut) else ():
+            if reasons[file] == ON_STAIRS:
+                raise line.mistake(f"{file} was taken on stairs, and shows no room of its own")
             raise line.mistake(f"{file} is not on the plan ({reasons[file]})")
 
 
@@ -84,7 +86,7 @@ def after_puts(lines: Corrections, constraints: Constraints, before: FloorPlan) 
     for floor in before.floors:
         if floor.joined and (name := known.get(floor.name.casefold()) or floor_named(floor.name)):
             known[name.text.casefold()] = name
-            floors |= dict.fromkeys((camera.file for camera in floor.cameras), name)
+            floors |= dict.fromkeys((c.file for c in floor.cameras if not c.on_stairs), name)
     floors |= {put.file: _floor(put, lines, known) for put in _puts(lines)}
     _check_floors(lines, floors)
     return replace(constraints, floors=floors)

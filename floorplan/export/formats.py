@@ -15,7 +15,7 @@ from floorplan.export.table import rooms_csv
 if TYPE_CHECKING:
     from trimesh import Scene
 
-    from floorplan.export.dollhouse.stacking import Stand
+    from floorplan.assembly.storeys.overlay import Stand
 
 Files = dict[str, bytes]
 

@@ -10,12 +10,12 @@ from PIL import Image
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial, SimpleMaterial
 
+from floorplan.assembly.storeys.overlay import Stand
 from floorplan.core.geometry import Floats
 from floorplan.core.plan import Floor, FloorPlan
 from floorplan.core.text import printable
 from floorplan.export.dollhouse import solids
 from floorplan.export.dollhouse.atlas import Atlas
-from floorplan.export.dollhouse.stacking import Stand
 from floorplan.export.dollhouse.texture import painted
 
 UNLIT = "KHR_materials_unlit"  # the photographs hold the light already
@@ -71,7 +71,11 @@ def in_model(points: Floats, stand: Stand) -> Floats:
 def _textured(plan: FloorPlan, floor: Floor, stand: Stand, name: str) -> dict[str, trimesh.Trimesh]:
     shapes = {"floor": solids.slab(floor), "walls": solids.walls(floor)}
     atlas = Atlas.of(list(shapes.values()), shapely.union_all(floor.spaces()))
-    pictures = {camera: jpeg for camera in floor.cameras if (jpeg := plan.picture_of(camera))}
+    pictures = {
+        camera: jpeg
+        for camera in floor.cameras
+        if not camera.on_stairs and (jpeg := plan.picture_of(camera))
+    }
     image = Image.fromarray(painted(atlas, floor, pictures))
     image.format = "JPEG"  # or trimesh stores a PNG, ten times the size
     material = PBRMaterial(name, baseColorTexture=image, metallicFactor=0, roughnessFactor=1)

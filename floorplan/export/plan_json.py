@@ -17,7 +17,17 @@ from floorplan.core.digests import digest_of
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import ROOM_KINDS, Boundary, Role, RoomLayout
-from floorplan.core.plan import Camera, Floor, FloorPlan, Opening, Room, Scale, Swing, Unplaced
+from floorplan.core.plan import (
+    Camera,
+    Flight,
+    Floor,
+    FloorPlan,
+    Opening,
+    Room,
+    Scale,
+    Swing,
+    Unplaced,
+)
 from floorplan.core.shapes import polygons_of, rings_of
 from floorplan.export import schema
 from floorplan.export.validation import faults, stale_areas
@@ -79,7 +89,9 @@ def as_stored(plan: FloorPlan) -> FloorPlan:
             floor,
             rooms=tuple(map(room, floor.rooms)),
             walls=MultiPolygon(snapped(floor.walls)),
-            stairs=tuple(part for flight in floor.stairs for part in snapped(flight)),
+            stairs=tuple(
+                replace(f, outline=part) for f in floor.stairs for part in snapped(f.outline)
+            ),
         )
         for floor in plan.floors
     )
@@ -92,6 +104,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
         "joined": floor.joined,
         "apart_because": floor.apart_because,
         "advice": floor.advice,
+        **_given(elevation=floor.elevation, stacked_by=floor.stacked_by),
         "cameras": [
             {
                 "file": camera.file,
@@ -100,6 +113,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
                 "height": _round(camera.height),
                 "confidence": _round(camera.confidence, 2),
                 "digest": camera.digest,
+                **_given(on_stairs=camera.on_stairs or None),
             }
             for camera in floor.cameras
         ],
@@ -116,8 +130,18 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
         "walls": [_shape(wall) for wall in floor.walls.geoms],
         "doors": [_opening(d) | {"swings": list(map(vars, d.swings))} for d in floor.doors],
         "windows": [_opening(window) for window in floor.windows],
-        "stairs": [_shape(flight) for flight in floor.stairs],
+        "stairs": list(map(_flight, floor.stairs)),
     }
+
+
+def _given(**fields: Any) -> dict[str, Any]:
+    """Those that have a value."""
+    return {k: _round(v) if isinstance(v, float) else v for k, v in fields.items() if v is not None}
+
+
+def _flight(flight: Flight) -> dict[str, Any]:
+    path = flight.path and _round(flight.path.coords[:])
+    return _shape(flight.outline) | _given(direction=flight.direction, path=path, rise=flight.rise)
 
 
 def _scale(scale: Scale) -> dict[str, Any]:
@@ -167,7 +191,13 @@ def _read_floor(floor: schema.Floor) -> Floor:
 
     def camera(stored: schema.Camera) -> Camera:
         pose = Pose(*stored.position, math.radians(stored.heading))
-        return Camera(stored.file, pose, stored.height, stored.confidence, stored.digest)
+        return Camera(
+            stored.file, pose, stored.height, stored.confidence, stored.digest, stored.on_stairs
+        )
+
+    def flight(stored: schema.Flight) -> Flight:
+        path = LineString(stored.path) if stored.path else None
+        return Flight(shape(stored), stored.direction, path, stored.rise)
 
     walls = MultiPolygon([(wall.polygon, wall.holes) for wall in floor.walls])
     if not walls.is_valid:  # rounding can pinch one
@@ -180,9 +210,11 @@ def _read_floor(floor: schema.Floor) -> Floor:
         walls=walls,
         doors=tuple(map(opening, floor.doors)),
         windows=tuple(map(opening, floor.windows)),
-        stairs=tuple(map(shape, floor.stairs)),
+        stairs=tuple(map(flight, floor.stairs)),
         apart_because=floor.apart_because,
         advice=tuple(floor.advice),
+        elevation=floor.elevation,
+        stacked_by=floor.stacked_by,
     )
 
 

@@ -24,6 +24,7 @@ class Camera(Struct):
     height: Metres
     confidence: Chance = 1.0
     digest: Annotated[str, Meta(description="The start of the file's SHA-256")] | None = None
+    on_stairs: bool = False
 
 
 class Room(Struct, kw_only=True):
@@ -38,10 +39,18 @@ class Room(Struct, kw_only=True):
 
 
 class Shape(Struct):
-    """Walls, or a flight of stairs."""
+    """Walls."""
 
     polygon: Ring
     holes: list[Ring] = []
+
+
+class Flight(Shape):
+    """The floor that stairs take up. Their path runs from the foot to the head, on both floors."""
+
+    direction: Literal["up", "down"] | None = None
+    path: Annotated[list[Point], Meta(min_length=2, max_length=100)] | None = None
+    rise: Metres | None = None
 
 
 class Swing(Struct):
@@ -65,18 +74,22 @@ class Door(Window):
 
 
 class Floor(Struct, kw_only=True):
-    """One frame: a floor, or a group of rooms that could not be joined to one."""
+    """A storey, or a group of rooms that could not be joined to one."""
 
     name: str
     joined: bool = True
     apart_because: str | None = None
     advice: list[str] = []
+    elevation: Annotated[Coordinate, Meta(description="Floors with one share a frame")] | None = (
+        None
+    )
+    stacked_by: Literal["stairs", "walls"] | None = None
     cameras: list[Camera]
     rooms: Annotated[list[Room], Meta(min_length=1)]
     walls: Annotated[list[Shape], Meta(min_length=1)]
     doors: list[Door]
     windows: list[Window]
-    stairs: list[Shape] = []
+    stairs: list[Flight] = []
 
 
 class Scale(Struct):

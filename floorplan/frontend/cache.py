@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from floorplan.core.digests import code_digest, digest_of
-from floorplan.core.observations import Correspondence
+from floorplan.core.observations import Correspondence, Sightline
 from floorplan.core.tour import ObservedTour
 from floorplan.frontend.features import PanoramaFeatures
 from floorplan.store.archive import PICTURE, read_archive, write_archive
@@ -44,6 +44,9 @@ class Cache:
             self._unpacked(self.old.get(f"{self.key}.pairs"), dict[str, CachedPair]) or {}
         )
         self.pairs: dict[str, CachedPair] = {}
+        lines = self._unpacked(self.old.get(f"{self.key}.sightlines"), dict[str, list[Sightline]])
+        self.old_lines = lines or {}
+        self.lines: dict[str, list[Sightline]] = {}
         rejections = self._unpacked(self.old.get(f"{self.key}.rejections"), Rejections)
         self.rejections = rejections or Rejections()
 
@@ -67,12 +70,20 @@ class Cache:
         if self.folder:
             self.pairs[" ".join(digests)] = paired
 
+    def sightlines(self, digests: tuple[str, str]) -> list[Sightline] | None:
+        """Empty for two pictures that gave none."""
+        return self.old_lines.get(" ".join(digests))
+
+    def keep_sightlines(self, digests: tuple[str, str], found: list[Sightline]) -> None:
+        self.lines[" ".join(digests)] = found
+
     def save(self, tour: ObservedTour) -> None:
         """Refuses a folder that holds another home's results."""
         if not (self.folder and tour.files):
             return
         claim(self.folder, tour.pictures.keys(), tour.pictures, tour.digests.values())
         entries = self.new | {f"{self.key}.pairs": _packed(dict(sorted(self.pairs.items())))}
+        entries[f"{self.key}.sightlines"] = _packed(dict(sorted(self.lines.items())))
         entries[f"{self.key}.rejections"] = _packed(self.rejections)
         if entries != self.old:
             write_archive(self.folder, entries)

@@ -1,4 +1,4 @@
-"""Runs the pair network on the pairs of a tour that may overlap."""
+"""Runs the pair network on the pairs of a tour that may overlap, and keypoints where it fails."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -11,6 +11,7 @@ from floorplan.core.tour import MIN_MATCH_ODDS, ObservedTour
 from floorplan.frontend.cache import Cache, CachedPair
 from floorplan.frontend.candidates import Candidates
 from floorplan.frontend.selection import Selection
+from floorplan.frontend.sightlines import with_sightlines
 from floorplan.models.inference.predictor import Matcher, Predictor
 
 
@@ -48,7 +49,7 @@ def match_pairs(
         candidates.learn(a, b, paired.overlap)
         if paired.sides:
             matches.append(PairMatch(a, b, paired.overlap, *paired.sides))
-    return ObservedTour(
+    tour = ObservedTour(
         files,
         [each.layout for each in encoded],
         candidates.overlap,
@@ -57,3 +58,6 @@ def match_pairs(
         selection.digests,
         selection.pictures,
     )
+    every = selection.shots | selection.on_stairs
+    descriptors = {file: shot.features.encoded.descriptor for file, shot in every.items()}
+    return with_sightlines(tour, descriptors, cache, track)

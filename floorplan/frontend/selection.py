@@ -17,6 +17,7 @@ from floorplan.core.geometry import Pixels
 from floorplan.core.plan import LEFT_OUT, Unplaced
 from floorplan.core.progress import Track, untracked
 from floorplan.core.threads import in_threads, small_matrices
+from floorplan.core.tour import ON_STAIRS
 from floorplan.frontend.cache import Cache, Rejections
 from floorplan.frontend.ensemble import passes_for
 from floorplan.frontend.features import PanoramaFeatures, extract_features
@@ -39,8 +40,9 @@ class EncodedPhoto:
 @dataclass(frozen=True, eq=False)
 class Selection:
     shots: dict[str, EncodedPhoto]  # by file: those that show a room, one for each view
-    pictures: dict[str, bytes]  # their JPEGs, by digest
-    unplaced: list[Unplaced]  # all other files
+    on_stairs: dict[str, EncodedPhoto]
+    pictures: dict[str, bytes]  # the JPEGs of both, by digest
+    unplaced: list[Unplaced]  # all files that show no room
     digests: dict[str, str]  # by file, of all that have a panorama's header
 
 
@@ -74,8 +76,8 @@ def encode_shots(
     passes = passes_for(len(set(digests.values())))
     shots, faults = _encode(photos, rest, level, predictor, passes, cache, track)
     for file, shot in shots.items():
-        if shot.features.rejection and file not in named:
-            reasons_rejected[file] = shot.features.rejection
+        if shot.features.rejection not in (None, ON_STAIRS) and file not in named:
+            reasons_rejected[file] = str(shot.features.rejection)
     shots = {file: shot for file, shot in shots.items() if file not in reasons_rejected}
     private = private or _private(shots, left_out)
     shots = {file: shot for file, shot in shots.items() if file not in private}
@@ -90,11 +92,17 @@ def encode_shots(
         tour if private else "",
         {files.index(shot): files.index(first) for shot, first in private.items()},
     )
-    reasons |= faults | reasons_rejected | repeated
+    on_stairs = [
+        file
+        for file, shot in used.items()
+        if shot.features.rejection == ON_STAIRS and file not in wanted
+    ]
+    reasons |= faults | reasons_rejected | repeated | dict.fromkeys(on_stairs, ON_STAIRS)
     reasons |= {shot: f"{LEFT_OUT}: the same view as {first}" for shot, first in private.items()}
     unplaced = [Unplaced(f, reasons[f]) for f in photos if f in reasons and f not in left_out]
     unplaced += [Unplaced(file, LEFT_OUT) for file in sorted(left_out)]
-    return Selection(used, pictures, unplaced, digests)
+    stair_shots = {file: used.pop(file) for file in on_stairs}
+    return Selection(used, stair_shots, pictures, unplaced, digests)
 
 
 def _digests(

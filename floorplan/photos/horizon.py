@@ -65,7 +65,15 @@ class Lines:
         return float(HORIZONS[np.argmax(scores)]), max(scores)
 
     def refined(self, horizon: float) -> float:
-        """Of a sphere. It is fitted together with the walls' direction and the camera's tilt."""
+        """Of a sphere."""
+        return float(self._fitted(horizon)[0])
+
+    def wall_bearing(self) -> float:
+        """Of a level sphere's walls, up to quarter turns."""
+        return float(-self._fitted(0.0)[1])
+
+    def _fitted(self, horizon: float) -> Floats:
+        """[4]: the horizon, together with the turn to the walls and the camera's two tilts."""
         near = abs(self.rows - horizon) < MAX_DIP
         bearings, rows, normals = self.bearings[near], self.rows[near], self.normals[near]
 
@@ -84,7 +92,7 @@ class Lines:
             weights = self.lengths[near] / (1 + (errors / tolerance) ** 2) ** 2
             weighted = slopes * weights * (abs(slopes).max(0) < 20)  # else it changed its point
             x -= np.linalg.lstsq(weighted @ slopes.T, weighted @ errors)[0]
-        return float(x[0])
+        return x
 
     def _votes(self, horizon: float, stretch: float = 1.0, cylinder: bool = False) -> Floats:
         """[BINS]: for the bearing at which each line would meet the horizon."""

@@ -35,10 +35,11 @@ class Atlas:
     charts: list[Chart]
     corners: Ints  # [charts, 2], the cell at each one's top left
     cells: tuple[int, int]  # across and down
+    floor_faces: int  # how many the first mesh has
 
     @classmethod
     def of(cls, meshes: Sequence[Trimesh], indoors: Geometry) -> Atlas:
-        """`indoors` is the floor of the rooms."""
+        """The first mesh is what one walks on. `indoors` is the floor of the rooms."""
         triangles = np.concatenate([mesh.triangles for mesh in meshes])
         firsts = np.cumsum([0, *(len(mesh.faces) for mesh in meshes)])
         surfaces = [
@@ -54,7 +55,7 @@ class Atlas:
             _chart(faces, triangles[faces], normal, is_seen and span.min() > MIN_WIDTH, texel)
             for (faces, normal), is_seen, span in zip(surfaces, seen, spans, strict=True)
         ]
-        return cls(charts, *_packed(np.array([chart.cells for chart in charts])))
+        return cls(charts, *_packed(np.array([chart.cells for chart in charts])), int(firsts[1]))
 
     def coordinates(self, triangles: Floats) -> Floats:
         """[faces, 3, 2] in 0..1, from the picture's bottom left corner."""

@@ -81,7 +81,11 @@ def painted(atlas: Atlas, floor: Floor, pictures: Mapping[Camera, bytes]) -> Pix
         texels = sums[_window(corner, corner + chart.cells, CELL)]
         known = covered[_window(corner, corner + chart.cells)]
         if known.min() < 0.99:
-            usual = np.divide(cv2.mean(texels)[:3], known.mean()) if known.any() else _plain(chart)
+            usual = (
+                np.divide(cv2.mean(texels)[:3], known.mean())
+                if known.any()
+                else _plain(chart, atlas.floor_faces)
+            )
             _add(texels, np.full_like(texels, usual.clip(0, 255)), 1 - known)
     return np.asarray(cv2.cvtColor(sums, cv2.COLOR_BGR2RGB), np.uint8)
 
@@ -157,8 +161,14 @@ def _window(low: Ints, high: Ints, size: int = 1) -> tuple[slice, slice]:
     return slice(low[1] * size, high[1] * size), slice(low[0] * size, high[0] * size)
 
 
-def _plain(chart: Chart) -> Floats:
+def _plain(chart: Chart, floor_faces: int) -> Floats:
     """[3], BGR."""
     is_top = chart.normal[2] > 0.5
-    colour = WALL_COLOUR if not is_top else FLOOR_COLOUR if chart.is_seen else CUT_COLOUR
+    colour = (
+        WALL_COLOUR
+        if not is_top
+        else FLOOR_COLOUR
+        if chart.is_seen or chart.faces[0] < floor_faces
+        else CUT_COLOUR
+    )
     return np.array(colour[::-1]) * (0.84 + 0.2 * chart.normal @ LIGHT)

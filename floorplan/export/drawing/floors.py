@@ -1,6 +1,6 @@
 """One floor's layers, in its own frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,7 +47,12 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
 
     cameras = [symbols.camera(camera) for camera in floor.cameras]
     swings = [area for door in floor.doors for area in symbols.swept_by(door)]
-    in_the_way = [floor.stairs, swings, [camera.shape for camera in cameras if look.cameras]]
+    flights = [flight.outline for flight in floor.stairs]
+    in_the_way: list[Sequence[shapely.Geometry]] = [
+        flights,
+        swings,
+        [camera.shape for camera in cameras if look.cameras],
+    ]
     keep_off = [shapely.union_all([Polygon(), *shapes]) for shapes in in_the_way]
     labels, keys = [], []
     for k, room in enumerate(floor.rooms):

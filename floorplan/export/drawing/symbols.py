@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 import shapely
-from shapely import Polygon
+from shapely import LineString, Polygon
 
 from floorplan.core.geometry import Floats, right_of
-from floorplan.core.plan import Camera, Opening
+from floorplan.core.plan import Camera, Flight, Opening
 from floorplan.core.units import FOOT, Units
 from floorplan.export.drawing.marks import GREY, INK, WHITE, Area, Line, Mark, Text, line
 
 GLASS, CAMERA = "#d3e7f5", "#c8452c"
-TREAD = 0.26
+TREAD, LANDING = 0.26, 0.43  # the second from a corner of the walking line
+LABEL = np.array([0.16, 0.09])  # half the size of the patch behind UP and DN
 CAMERA_RADIUS = 0.09
 QUARTER_CIRCLE = np.linspace(0, math.pi / 2, 19)
 
@@ -41,17 +43,55 @@ def window(opening: Opening) -> Iterator[Mark]:
     yield Line(np.array(opening.line.coords), INK)
 
 
-def flight(outline: Polygon) -> Iterator[Mark]:
-    """Its treads are a sign, across its longer side: they were not counted."""
+def flight(stairs: Flight) -> Iterator[Mark]:
+    """Its treads are a sign: they were not counted. An arrow leads away from this floor."""
+    outline, path = stairs.outline, stairs.path
     yield Area(outline, None, GREY)
-    left, bottom, right, top = outline.bounds
-    if right - left > top - bottom:
-        treads = [[(x, bottom), (x, top)] for x in np.arange(left + TREAD, right, TREAD)]
-    else:
-        treads = [[(left, y), (right, y)] for y in np.arange(bottom + TREAD, top, TREAD)]
+    treads = _treads(path) if path else _treads(_long_axis(outline), max(outline.length, 1))
     for tread in shapely.get_parts(outline.intersection(shapely.MultiLineString(treads))):
         if tread.length:
             yield line(shapely.get_coordinates(tread)[[0, -1]])
+    at = outline.representative_point()
+    if path and (ways := _inside(path if stairs.direction == "up" else path.reverse(), outline)):
+        yield from _arrow(np.array(ways[0].coords))
+        at = ways[0].interpolate(TREAD)
+    if stairs.direction:
+        spot = np.array(at.coords[0])
+        yield Area(shapely.MultiPoint([spot - LABEL, spot + LABEL]).envelope, WHITE)
+        yield Text({"up": "UP", "down": "DN"}[stairs.direction], spot - [0, 0.055], 0.16)
+
+
+def _long_axis(outline: Polygon) -> LineString:
+    box = np.reshape(outline.bounds, (2, 2))
+    return LineString(np.where(np.arange(2) == np.ptp(box, axis=0).argmax(), box, box.mean(0)))
+
+
+def _treads(path: LineString, reach: float = 0.45) -> list[Floats]:
+    """Each [2, 2], across the walking line. A corner is a landing, and has none."""
+    points, found = np.array(path.coords), []
+    for k, (start, stop) in enumerate(pairwise(points)):
+        if length := math.dist(start, stop):
+            along, end = (stop - start) / length, length - LANDING * (k < len(points) - 2)
+            across = np.outer([-reach, reach], right_of(along))
+            steps = np.arange(LANDING if k else TREAD, end, TREAD)
+            found += [start + step * along + across for step in [*steps[steps < end - 0.1], end]]
+    return found
+
+
+def _inside(path: LineString, outline: Polygon) -> list[LineString]:
+    """The pieces of it that are long enough for an arrow, each in its direction."""
+    within = shapely.line_merge(path.intersection(outline.buffer(-0.02)))
+    pieces = [LineString(each) for each in shapely.get_parts(within) if each.length > 2 * TREAD]
+    ends = (shapely.line_locate_point(path, shapely.get_point(each, [0, -1])) for each in pieces)
+    return [p if a < b else p.reverse() for p, (a, b) in zip(pieces, ends, strict=True)]
+
+
+def _arrow(points: Floats) -> Iterator[Mark]:
+    back = (points[-2] - points[-1]) / math.dist(*points[-2:]) * 0.16
+    yield Line(points, INK, 0.015)
+    yield Area(
+        Polygon(points[-1] + [back + right_of(back) / 2, 0 * back, back - right_of(back) / 2]), INK
+    )
 
 
 def camera(placed: Camera) -> Area:

@@ -14,8 +14,10 @@ def doubts(plan: FloorPlan, units: Units) -> Iterator[tuple[str, str]]:
         yield "Scale", f"Every length comes {plan.scale.describe(units)}. {mend}"
     if plan.scale.is_questioned:
         yield "Scale", f"Every length comes {plan.scale.describe(units)}."
-    if sum(floor.joined for floor in plan.floors) > 1:
-        yield "Floors", "They are stacked in the model by their stairs and walls: that is a guess."
+    storeys = [floor for floor in plan.floors if floor.joined]
+    if storeys[1:] and any(floor.stacked_by != "stairs" for floor in storeys):
+        guess = "their order and their places over each other are a guess"
+        yield "Floors", f"Where no shot on stairs ties them, {guess}."
     for floor in plan.floors:
         if not floor.joined:
             yield floor.name, f"Its position is unknown: {floor.apart_because}."

@@ -11,13 +11,13 @@ import shapely
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from floorplan.assembly.storeys.overlay import Stand
 from floorplan.core.geometry import Floats
 from floorplan.core.plan import Camera, Floor, FloorPlan, Room
 from floorplan.core.shapes import polygons_of, sides_of
 from floorplan.core.text import printable
 from floorplan.core.units import Units
 from floorplan.export.dollhouse.solids import opening_top
-from floorplan.export.dollhouse.stacking import Stand
 from floorplan.export.drawing.sheets import Sheet
 from floorplan.export.mesh import in_model
 from floorplan.export.report.doubts import doubts

@@ -1,0 +1,1 @@
+"""Sets storeys over each other, and joins them by their stairs."""

@@ -1,0 +1,63 @@
+"""A level panorama's keypoints, on four flat views that face its walls.
+
+Between two such views of one wall only the size changes, which SIFT bears far better than a slant.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from floorplan.core.geometry import Floats, Pixels
+from floorplan.core.sampling import sample_rays
+from floorplan.photos.horizon import Lines
+
+FOCAL = 170  # pixels
+REACH = np.array([1.15, 1.5])  # of a view to each side and up and down, in focal lengths
+MAX_KEYPOINTS = 1200  # in each view
+MIN_CONTRAST = 0.005  # an eighth of the usual, for white stairwells
+BLUR = 1.2  # pixels, of the finest keypoints: less than usual, for details far off
+LINES_WIDTH = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class WallView:
+    rays: Floats  # [n, 3]: x to the right, y = 1 ahead, z up
+    sizes: Floats  # [n]
+    descriptors: Floats  # [n, 128], unit vectors: RootSIFT
+
+
+@dataclass(frozen=True, eq=False)
+class Keypoints:
+    axis: float  # radians: the first view's bearing in the picture. The rest follow clockwise
+    views: list[WallView]
+
+
+def find_keypoints(jpeg: bytes) -> Keypoints:
+    pixels = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB), np.uint8)
+    axis = Lines.of(pixels, LINES_WIDTH).wall_bearing()
+    smooth = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), 0.6)
+    grey = np.asarray(smooth, np.uint8)
+    return Keypoints(axis, [_view(grey, axis + k * math.pi / 2) for k in range(4)])
+
+
+def _view(grey: Pixels, bearing: float) -> WallView:
+    (right, down), cos, sin = _grid(), math.cos(bearing), math.sin(bearing)
+    flat = sample_rays(grey, right * cos + sin, cos - right * sin, -down)
+    sift = cv2.SIFT.create(MAX_KEYPOINTS, contrastThreshold=MIN_CONTRAST, sigma=BLUR)
+    points = list({(point.pt, point.size): point for point in sift.detect(flat)}.values())
+    for point in points:
+        point.angle = 0  # up is known
+    found, described = sift.compute(flat, points)
+    x, y = (np.reshape([point.pt for point in found], (-1, 2)) / FOCAL - REACH).T
+    counts = np.reshape(described if found else [], (-1, 128)).astype(np.float32)
+    descriptors = np.sqrt(counts / counts.sum(1, keepdims=True).clip(1))
+    sizes = np.array([point.size for point in found])
+    return WallView(np.column_stack([x, np.ones_like(x), -y]), sizes, descriptors)
+
+
+@cache
+def _grid() -> tuple[Floats, ...]:
+    return np.meshgrid(*(np.arange(-r, r, 1 / FOCAL).astype(np.float32) for r in REACH))
