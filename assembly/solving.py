@@ -1,5 +1,6 @@
 """All of a tour's poses: heights, scale, the pose graph, and then layout alignment."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.merging import merge_components
 from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
+from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.assembly.poses.scale import tour_scale
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.bundle_adjustment import bundle_adjusted
@@ -42,14 +44,9 @@ def solve_poses(
 
     pairs = {(pair.a, pair.b): pair for pair in relative_poses(layouts, matches, params.poses)}
     overlap = _allowed_overlap(tour, constraints)
-    for files, line in tour.sightlines.items():
-        for a, b in indices_of([files], tour.files):
-            pair, old = (
-                sighted_pair((a, b), line, tour.layouts, heights, params.poses),
-                pairs.get(key := (min(a, b), max(a, b))),
-            )
-            if pair and (old is None or pair.score > old.score):
-                pairs[key] = pair
+    for pair in _sighted_pairs(tour, heights, params):
+        ends = min(pair.a, pair.b), max(pair.a, pair.b)
+        pairs[ends] = max(pairs.get(ends, pair), pair, key=lambda each: each.score)
     graph = PoseGraph(layouts, pairs.values(), overlap, params.poses)
     forced = dict(
         zip(indices_of(constraints.joins, tour.files), constraints.joins.values(), strict=True)
@@ -68,6 +65,14 @@ def adjust(component: Component, solution: Solution, params: Parameters) -> dict
         )
         for k, view in bundle_adjusted(views, component.links, unit, params).items()
     }
+
+
+def _sighted_pairs(tour: ObservedTour, heights: Floats, params: Parameters) -> Iterator[PairPose]:
+    for files, line in tour.sightlines.items():
+        for ends in indices_of([files], tour.files):
+            overlap = float(np.nan_to_num(tour.overlap[ends]))
+            if pair := sighted_pair(ends, line, tour.layouts, heights, overlap, params.poses):
+                yield pair
 
 
 def _allowed_overlap(tour: ObservedTour, constraints: Constraints) -> Floats:

@@ -9,6 +9,7 @@ from floorplan.assembly.fusion import fuse
 from floorplan.assembly.parameters import DEFAULTS, Parameters
 from floorplan.assembly.rooms.description import describe
 from floorplan.assembly.solving import adjust, solve_poses
+from floorplan.assembly.storeys.resection import with_stair_shots
 from floorplan.core.constraints import UNCONSTRAINED, Constraints
 from floorplan.core.plan import FloorPlan
 from floorplan.core.progress import Track, untracked
@@ -63,6 +64,7 @@ def assemble(
     """The stages that need no network."""
     if not tour.files:
         raise NoUsablePanorama(tour.unplaced)
+    tour = with_stair_shots(tour, constraints, params.storeys)
     solution = solve_poses(tour, constraints, camera_height, params)
     floors = {}
     for component in track(solution.components, "Fitting walls", len(solution.components)):

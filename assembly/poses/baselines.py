@@ -79,6 +79,7 @@ def sighted_pair(
     line: Sightline,
     layouts: list[RoomLayout],
     heights: Floats,
+    overlap: float,
     params: PoseParameters,
 ) -> PairPose | None:
     """Of two cameras on one storey. `layouts` are each in its own camera's height."""
@@ -87,7 +88,7 @@ def sighted_pair(
         ranges_in_room(line.rays_a, layouts[a], heights[a]),
         ranges_in_room(line.rays_b, layouts[b], heights[b]),
     )
-    score = min(params.max_odds, params.patch_score * (line.support - params.chance_patches))
+    score = params.patch_score * (line.support - params.chance_patches)
     found = baseline(line, known, params)
     if not found or score <= 0 or abs(found.length * line.direction[2]) > params.max_step:
         return None
@@ -101,4 +102,6 @@ def sighted_pair(
         np.outer(axis, axis) / error**2
         for axis, error in zip((along, right_of(along)), errors, strict=True)
     )
-    return PairPose(a, b, a_from_b, information, score, float(errors[0]))
+    score = min(params.max_odds, score + params.overlap_score * max(overlap, 0))
+    has_step = abs(found.length * line.direction[2] + heights[a] - heights[b]) > params.min_step
+    return PairPose(a, b, a_from_b, information, score, float(errors[0]), bool(has_step))

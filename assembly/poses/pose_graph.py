@@ -125,6 +125,8 @@ class PoseGraph:
         excess = (comparison.seen_through - params.usual_violation).clip(0)
         free_space = params.violation_cost * excess * (1 + excess / params.gross_violation)
         free_space *= np.where(np.isnan(overlap), params.unmatched_violation_weight, 1)
+        if any(pair.has_step for pair in inliers):
+            free_space *= params.step_violation_weight
 
         expected = np.interp(shared, [params.missable_overlap, params.plain_overlap], [0, 1])
         against = (-overlap).clip(0, params.max_odds)

@@ -33,6 +33,7 @@ class PairPose:
     information: Floats  # [3, 3], over `Pose.vector`
     score: float  # evidence for the pose, in log-odds
     position_sigma: float  # in the direction that is least certain
+    has_step: bool = False  # between their floors, so that each misreads the other's room
 
 
 def position_sigma(a_from_b: Pose, information: Floats, params: PoseParameters) -> float:

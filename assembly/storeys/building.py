@@ -9,7 +9,7 @@ import shapely
 from floorplan.assembly.axes import QUARTER_TURN
 from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.storeys.flights import with_flights
-from floorplan.assembly.storeys.overlay import Stand, stacked
+from floorplan.assembly.storeys.overlay import Stand, stacked, wall_to_wall
 from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.assembly.storeys.resection import Body, resect
 from floorplan.core.floor_names import FloorName, numbered
@@ -49,6 +49,10 @@ def build_home(
             _set_on(floor, stand, floor.stacked_by or "walls")
             for floor, stand in zip(storeys, stacked(storeys), strict=True)
         ]
+    shift = Pose()
+    for k in range(1, len(storeys)):
+        shift @= wall_to_wall(storeys[k - 1], storeys[k].moved(shift), params.storeys)
+        storeys[k] = storeys[k].moved(shift)
     storeys = with_flights(storeys, usual_height, params.storeys)
     texts = _names(storeys, [names[k] for k in order], params.storeys)
     apart = [

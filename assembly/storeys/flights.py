@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon
 from shapely.ops import substring
 
+from floorplan.assembly.dimensions import USUAL_THICKNESS
 from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.core.geometry import Floats, length_of, right_of
 from floorplan.core.plan import Direction, Flight, Floor
-from floorplan.core.shapes import polygons_of
+from floorplan.core.shapes import grown, polygons_of
 
 NEAR_ROOM = 0.3  # across a wall; a flight farther from every room is not drawn on that floor
 
@@ -33,7 +33,8 @@ def with_flights(
     )
     marks = [[flight.outline for flight in floor.stairs] for floor in storeys]
     flights: list[list[Flight]] = [[] for _ in storeys]
-    for k, (lower, upper) in enumerate(pairwise(storeys)):
+    for k in range(len(storeys) - 1):
+        lower, upper = storeys[k : k + 2]
         rise = (upper.elevation or 0) - (lower.elevation or 0)
         own = treads - [0, 0, lower.elevation or 0]
         own = own[abs(own[:, 2] - rise / 2) < rise / 2 - params.min_step]
@@ -46,6 +47,7 @@ def with_flights(
                 path.buffer(params.width / 2, cap_style="flat", join_style="mitre")
             )
             flights[k] += _shown(Flight(strip, "up", path, rise), lower, flights[k])
+            storeys[k + 1] = upper = _with_stairwell(upper, strip, path, params)
             flights[k + 1] += _shown(Flight(strip, "down", path, rise), upper, [])
     ends: dict[int, Direction] = {0: "up", len(storeys) - 1: "down"}
     for k, floor in enumerate(storeys):
@@ -123,6 +125,31 @@ def _along_marks(lower: Floor, upper: Floor, params: StoreyParameters) -> LineSt
     shift = np.subtract(both[1].centroid.coords[0], both[0].centroid.coords[0]) @ along
     rises = np.trace(free) - np.trace(free[::-1]) + shift / params.clearance
     return LineString(ends[:: int(np.sign(rises))]) if abs(rises) >= 1 else None
+
+
+def _with_stairwell(
+    floor: Floor, strip: Polygon, path: LineString, params: StoreyParameters
+) -> Floor:
+    """Takes in a flight that comes up outside all rooms, since no view reached down it."""
+    spaces, head = floor.spaces(), Point(path.coords[-1])
+    *others, landing = sorted(spaces, key=head.distance, reverse=True)
+    beside = grown(shapely.union_all([Polygon(), *others]), USUAL_THICKNESS)
+    parts = polygons_of(grown(grown(strip - landing - beside, -0.05), 0.05))
+    well = max(parts, key=shapely.area, default=Polygon())
+    if (well - floor.walls).area < params.min_stairwell or not well.dwithin(landing, 0.01):
+        return floor
+    walls = (floor.walls | grown(well, USUAL_THICKNESS)) - grown(well | landing, 0.0005)
+    first = min(floor.rooms, key=lambda room: room.outline.distance(well))
+    rooms = [
+        replace(r, name="Hall") if r is first and r.name == "Closet" else r for r in floor.rooms
+    ]
+    return replace(
+        floor,
+        rooms=(*rooms, replace(first, name="Stairs", outline=well)),
+        walls=shapely.MultiPolygon(polygons_of(grown(grown(walls, -0.01), 0.01))),
+        doors=tuple(door for door in floor.doors if not door.line.intersects(well)),
+        windows=tuple(window for window in floor.windows if not window.line.intersects(well)),
+    )
 
 
 def _shown(flight: Flight, floor: Floor, drawn: list[Flight]) -> list[Flight]:

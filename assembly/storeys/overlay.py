@@ -14,8 +14,10 @@ import shapely
 from shapely import Polygon
 
 from floorplan.assembly.axes import QUARTER_TURN
+from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.core.geometry import Floats, Pose
 from floorplan.core.plan import Floor
+from floorplan.core.shapes import sides_of
 
 BETWEEN_FLOORS = 0.3  # metres, from a ceiling to the floor above
 STEP = 0.1  # metres between the positions that are tried
@@ -81,3 +83,19 @@ def _raster(floor: Floor, step: float) -> tuple[Floats, Floats]:
     layers = np.stack([shapely.contains_xy(shape, x, y) for shape in shapes], -1)
     blurred = cv2.GaussianBlur(layers.astype(np.float32), (0, 0), 0.8)
     return np.asarray(blurred, np.float32), np.array([left, bottom])
+
+
+def wall_to_wall(below: Floor, floor: Floor, params: StoreyParameters) -> Pose:
+    """The small shift that sets most faces of a storey's walls over those of the one below."""
+    ours, theirs = (np.concatenate([sides_of(s) for s in f.spaces()]) for f in (floor, below))
+    shifts, found = np.linspace(-2.5, 2.5, 76) * params.shift_sigma, []
+    for across, along in (0, 1), (1, 0):
+        a, b = (s[abs(np.diff(s[..., across])[:, 0]) < params.wall_sigma] for s in (ours, theirs))
+        ends_a, ends_b = a[:, None, :, along], b[None, :, :, along]
+        shared = np.minimum(ends_a.max(2), ends_b.max(2)) - np.maximum(ends_a.min(2), ends_b.min(2))
+        lengths = shared.clip(0) * (np.diff(ends_a) * np.diff(ends_b) > 0)[..., 0]
+        gaps = b[:, 0, across] - a[:, None, 0, across]
+        met = lengths / (1 + ((gaps - shifts[:, None, None]) / params.wall_sigma) ** 2)
+        prior = np.exp(-0.5 * (shifts / params.shift_sigma) ** 2)
+        found.append(shifts[((met.sum((1, 2)) + 1) * prior).argmax()])
+    return Pose(*found)

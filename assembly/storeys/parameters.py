@@ -9,6 +9,7 @@ class StoreyParameters:
     """Lengths are in metres, and angles in radians."""
 
     # Placing shots on stairs
+    max_room_overlap: float = 4.0  # log-odds; with more, a doubtful shot shows a room
     min_support: int = 10  # in patches, of the sightlines that agree on a place
     chance_support: int = 6  # of each further one's patches, which count for nothing
     max_turn: float = 0.06  # by which a sightline may miss a place and still agree
@@ -22,6 +23,8 @@ class StoreyParameters:
     # Storeys
     min_rise: float = 1.1  # from floor to floor; split levels have half
     max_skew: float = math.radians(4)  # up to here two storeys' walls are taken to be square
+    wall_sigma: float = 0.04  # between two storeys' faces of one wall
+    shift_sigma: float = 0.15  # of a storey's place, before its walls are set over those below
     min_cameras: int = 3  # fewer are a loose room
     min_area_share: float = 0.35  # of the largest component's area, for another to be a storey
     basement_windows: float = 0.35  # of the next storey's share of glazed outer wall, at most
@@ -32,4 +35,5 @@ class StoreyParameters:
     min_step: float = 0.25  # above one floor and below the next, for a shot to be on the flight
     in_line: float = 0.6  # to the side of a flight, for a camera to stand on its way
     reach: float = 3.0  # from a flight's last shot, for a camera to show where it goes on
+    min_stairwell: float = 0.5  # m² of a flight outside all rooms, for it to get walls
     clearance: float = 0.5  # of free floor before a first step

@@ -7,7 +7,7 @@ comes from a room's layout, or from points that earlier sightlines have triangul
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,10 +21,12 @@ from floorplan.assembly.poses.baselines import (
     triangulated,
 )
 from floorplan.assembly.storeys.overlay import Stand
+from floorplan.assembly.storeys.parameters import StoreyParameters
+from floorplan.core.constraints import Constraints
 from floorplan.core.geometry import Floats, Pose, turned, wrap
 from floorplan.core.observations import Sightline
-from floorplan.core.plan import Camera, Floor
-from floorplan.core.tour import ObservedTour
+from floorplan.core.plan import Camera, Floor, Unplaced
+from floorplan.core.tour import ON_STAIRS, ObservedTour
 
 type Body = int | str  # a floor's index, or the file of a shot on stairs
 
@@ -34,6 +36,29 @@ class _Link:
     line: Sightline
     bodies: tuple[Body, Body]
     cameras: tuple[Camera, Camera]  # each in its body's frame
+
+
+def with_stair_shots(
+    tour: ObservedTour, constraints: Constraints, params: StoreyParameters
+) -> ObservedTour:
+    """A doubtful shot that overlaps no room is on stairs too, if it sights one that is."""
+    sighted = {
+        file
+        for pair, line in tour.sightlines.items()
+        for file in pair
+        if line.support >= params.min_support and not set(pair).isdisjoint(tour.on_stairs)
+    }
+    moved = [
+        file
+        for file, layout, overlap in zip(tour.files, tour.layouts, tour.overlap, strict=True)
+        if layout.may_be_on_stairs and not (overlap > params.max_room_overlap).any()
+        if file in sighted and file not in constraints.wanted
+    ]
+    if len(moved) == len(tour.files):
+        return tour
+    rooms = tour.only(set(tour.files).difference(moved))
+    unplaced = [*tour.unplaced, *(Unplaced(file, ON_STAIRS) for file in moved)]
+    return replace(rooms, unplaced=unplaced, sightlines=tour.sightlines)
 
 
 def resect(

@@ -17,6 +17,7 @@ ROOM_KINDS = (
 POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a pair as overlapping
 CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
 MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
+MAYBE = 0.3  # the probability from which it may stand on stairs, if keypoints put it there
 # A bathtub or a counter also hides the floor, and may look faintly like a step. On stairs, flights
 # cover this share of the floor within this many camera heights, and some patches are sure.
 MIN_FLIGHTS, AT_HAND = 0.12, 1.2
@@ -94,6 +95,10 @@ class RoomLayout:
             and (self.stairs.chance > SURE_FLIGHT).mean() > MIN_SURE_SHARE
         )
         return SceneClass.STAIRS if is_on_stairs else SceneClass.FLOOR
+
+    @property
+    def may_be_on_stairs(self) -> bool:
+        return self.scene_classes is not None and self.scene_classes[SceneClass.STAIRS] > MAYBE
 
     @property
     def farthest(self) -> Boundary:

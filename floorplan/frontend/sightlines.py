@@ -3,26 +3,32 @@
 Keypoints cost about as much as the networks do, so they are found in few panoramas.
 """
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from heapq import nsmallest
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from floorplan.core.constraints import FilePair
-from floorplan.core.geometry import Floats
+from floorplan.core.geometry import Floats, Ints
 from floorplan.core.observations import Sightline
 from floorplan.core.progress import Track, untracked
 from floorplan.core.threads import in_threads, small_matrices
 from floorplan.core.tour import ObservedTour
 from floorplan.frontend.cache import Cache
-from floorplan.frontend.keypoints import find_keypoints
+from floorplan.frontend.keypoints import Keypoints, find_keypoints
 from floorplan.frontend.two_view import find_sightline
 
-NEIGHBOURS, MORE_NEIGHBOURS = 2, 5  # shots beside stairs: for each one on them, and in all
+NEIGHBOURS, MORE_NEIGHBOURS = 2, 3  # shots beside stairs: for each one on them, and in all
+EACH_SET = 2  # besides, of each set that sees any stairs: from above, little of a flight shows
+FAINT_STAIRS = 0.3  # a chance
 MAX_PARTNERS = 30  # of a shot on stairs
-SURE_OVERLAP = 6.0  # log-odds
-MAX_LOOSE, LOOSE_PARTNERS = 3, 3  # shots that surely overlap no others; their pairs with those
+SURE_OVERLAP = 6.0  # log-odds; it makes sets of shots
+MAX_LOOSE = 3  # shots, of a set that is tried with others
+LOOSE_PAIRS = 2, 7  # for such a set: at first, and if those give no plain sightline
+PLAIN_SUPPORT = 25  # patches
 
 
 @small_matrices()
@@ -33,43 +39,63 @@ def with_sightlines(
     track: Track = untracked,
 ) -> ObservedTour:
     """`descriptors` are the networks' global ones, by file."""
-    pairs = sorted({(min(p), max(p)) for p in (*_by_stairs(tour, descriptors), *_loose(tour))})
-    digests = {pair: (tour.digests[pair[0]], tour.digests[pair[1]]) for pair in pairs}
-    found = {pair: kept for pair in pairs if (kept := cache.sightlines(digests[pair])) is not None}
-    if new := [pair for pair in pairs if pair not in found]:
-        files = sorted({file for pair in new for file in pair})
-        each = in_threads(find_keypoints, (tour.pictures[tour.digests[file]] for file in files))
-        points = dict(zip(files, track(each, "Matching details", len(files)), strict=True))
+    points: dict[str, Keypoints] = {}
+    found: dict[FilePair, list[Sightline]] = {}
 
-        def sightlines(pair: FilePair) -> list[Sightline]:
-            return list(filter(None, [find_sightline(points[pair[0]], points[pair[1]])]))
+    def digests(pair: FilePair) -> tuple[str, str]:
+        return tour.digests[pair[0]], tour.digests[pair[1]]
 
-        found |= zip(new, in_threads(sightlines, new), strict=True)
-    for pair in pairs:
-        cache.keep_sightlines(digests[pair], found[pair])
-    return replace(tour, sightlines={pair: line for pair in pairs for line in found[pair]})
+    def sightlines(pair: FilePair) -> list[Sightline]:
+        return list(filter(None, [find_sightline(points[pair[0]], points[pair[1]])]))
 
+    def sight(pairs: Iterable[FilePair]) -> None:
+        kept = {pair: cache.sightlines(digests(pair)) for pair in map(_ordered, pairs)}
+        found.update({pair: lines for pair, lines in kept.items() if lines is not None})
+        new = [pair for pair in kept if pair not in found]
+        if files := sorted({file for pair in new for file in pair} - points.keys()):
+            each = in_threads(find_keypoints, (tour.pictures[tour.digests[f]] for f in files))
+            points.update(zip(files, track(each, "Matching details", len(files)), strict=True))
+        found.update(zip(new, in_threads(sightlines, new), strict=True))
 
-def _by_stairs(tour: ObservedTour, descriptors: Mapping[str, Floats | None]) -> Iterator[FilePair]:
-    """Shots on stairs, with each other and with those that see most of a flight."""
-    seen = {
-        file: each.stairs.chance.mean()
-        for file, each in zip(tour.files, tour.layouts, strict=True)
-        if each.stairs
-    }
-    count = NEIGHBOURS * len(tour.on_stairs) + MORE_NEIGHBOURS
-    beside = sorted(seen, key=seen.__getitem__, reverse=True)[:count]
-    files = [*tour.on_stairs, *beside]
-    looks = [np.mean(np.asarray(descriptors[file]), 0) for file in files] if tour.on_stairs else []
-    for k, file in enumerate(tour.on_stairs):
-        gaps = [np.linalg.norm(looks[k] - other) for other in looks]
-        alike = np.argsort(gaps, kind="stable")[: MAX_PARTNERS + 1]
-        yield from ((file, files[other]) for other in alike if other != k)
-
-
-def _loose(tour: ObservedTour) -> Iterator[FilePair]:
     _, sets = connected_components(tour.overlap > SURE_OVERLAP, directed=False)
+    loose, (first, most) = list(_loose(tour, sets)), LOOSE_PAIRS
+    sight([*_by_stairs(tour, sets, descriptors), *(p for pairs in loose for p in pairs[:first])])
+    plain = {p for p, lines in found.items() for line in lines if line.support >= PLAIN_SUPPORT}
+    sight(pair for pairs in loose if plain.isdisjoint(pairs) for pair in pairs[:most])
+    for pair, lines in found.items():
+        cache.keep_sightlines(digests(pair), lines)
+    return replace(tour, sightlines={pair: line for pair in sorted(found) for line in found[pair]})
+
+
+def _ordered(pair: FilePair) -> FilePair:
+    return min(pair), max(pair)
+
+
+def _by_stairs(
+    tour: ObservedTour, sets: Ints, descriptors: Mapping[str, Floats | None]
+) -> Iterator[FilePair]:
+    """Shots on stairs, with each other and with those that see most of a flight."""
+    if not tour.on_stairs:
+        return
+    marks = {k: layout.stairs.chance for k, layout in enumerate(tour.layouts) if layout.stairs}
+    doubtful = [k for k in marks if tour.layouts[k].may_be_on_stairs]
+    ranked = sorted(marks, key=lambda k: -marks[k].mean())
+    beside = ranked[: NEIGHBOURS * len(tour.on_stairs) + MORE_NEIGHBOURS] + doubtful
+    for label in np.unique(sets):
+        beside += [k for k in ranked if sets[k] == label and marks[k].max() > FAINT_STAIRS][
+            :EACH_SET
+        ]
+    files = [*tour.on_stairs, *(tour.files[k] for k in sorted(set(beside)))]
+    looks = {file: np.mean(np.asarray(descriptors[file]), 0) for file in files}
+    alone = [tour.files[k] for k in doubtful if (sets == sets[k]).sum() == 1]
+    for file in (*tour.on_stairs, *alone):
+        gaps = {other: math.dist(looks[file], looks[other]) for other in files if other != file}
+        yield from ((file, other) for other in nsmallest(MAX_PARTNERS, gaps, gaps.__getitem__))
+
+
+def _loose(tour: ObservedTour, sets: Ints) -> Iterator[list[FilePair]]:
+    """Each small set's pairs with other shots, the likeliest first."""
     for label in np.flatnonzero(np.bincount(sets) <= MAX_LOOSE):
         pairs = np.argwhere((tour.overlap > 0) & np.outer(sets == label, sets != label))
-        likeliest = pairs[np.argsort(-tour.overlap[*pairs.T], kind="stable")[:LOOSE_PARTNERS]]
-        yield from ((tour.files[a], tour.files[b]) for a, b in likeliest)
+        ranked = pairs[np.argsort(-tour.overlap[*pairs.T], kind="stable")]
+        yield [_ordered((tour.files[a], tour.files[b])) for a, b in ranked]
