@@ -9,10 +9,12 @@ from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.assembly.views import ViewParameters
 from floorplan.assembly.walls.parameters import WallParameters
+from floorplan.core.calibration import Calibration
 
 
 @dataclass(frozen=True)
 class Parameters:
+    calibration: Calibration = field(default_factory=Calibration)  # `assemble` takes the tour's
     views: ViewParameters = field(default_factory=ViewParameters)
     poses: PoseParameters = field(default_factory=PoseParameters)
     alignment: AlignmentParameters = field(default_factory=AlignmentParameters)

@@ -37,22 +37,29 @@ class Solution:
 def solve_poses(
     tour: ObservedTour, constraints: Constraints, camera_height: float | None, params: Parameters
 ) -> Solution:
+    graph, heights = pose_graph(tour, constraints, params)
+    scale = tour_scale(graph.layouts, camera_height, params)
+    forced = dict(
+        zip(indices_of(constraints.joins, tour.files), constraints.joins.values(), strict=True)
+    )
+    components = merge_components(graph, params.calibration)
+    aligned = align_layouts(components, graph, scale.camera_height, forced, params)
+    return Solution(tour, scale, heights, list(graph.layouts), *aligned)
+
+
+def pose_graph(
+    tour: ObservedTour, constraints: Constraints, params: Parameters
+) -> tuple[PoseGraph, Floats]:
+    """In the usual camera's height, with each camera's height as a share of that."""
     heights = relative_heights(tour.layouts, tour.matches, params.poses)
     layouts = list(map(rescaled_layout, tour.layouts, heights, strict=True))
     matches = (rescaled_match(match, heights) for match in tour.matches)
-    scale = tour_scale(layouts, camera_height, params.poses)
-
     pairs = {(pair.a, pair.b): pair for pair in relative_poses(layouts, matches, params.poses)}
     overlap = _allowed_overlap(tour, constraints)
     for pair in _sighted_pairs(tour, heights, params):
         ends = min(pair.a, pair.b), max(pair.a, pair.b)
         pairs[ends] = max(pairs.get(ends, pair), pair, key=lambda each: each.score)
-    graph = PoseGraph(layouts, pairs.values(), overlap, params.poses)
-    forced = dict(
-        zip(indices_of(constraints.joins, tour.files), constraints.joins.values(), strict=True)
-    )
-    aligned = align_layouts(merge_components(graph), graph, scale.camera_height, forced, params)
-    return Solution(tour, scale, heights, layouts, *aligned)
+    return PoseGraph(layouts, pairs.values(), overlap, params.poses), heights
 
 
 def adjust(component: Component, solution: Solution, params: Parameters) -> dict[str, View]:

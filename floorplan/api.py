@@ -74,13 +74,14 @@ def single_room(
         levelled = level(panorama)
     except UnusablePhoto as reason:
         raise FloorplanError(f"Cannot use {panorama}: {reason}.") from reason
-    [(features, levelled)] = extract_features(
-        [levelled], _predictor(weights, device), passes_for(1)
-    )
+    predictor = _predictor(weights, device)
+    [(features, levelled)] = extract_features([levelled], predictor, passes_for(1))
     layout = features.encoded.layout
     if features.rejection:
         raise FloorplanError(f"Cannot use {panorama}: {features.rejection}.")
-    tour = ObservedTour([panorama.name], [layout], np.zeros((1, 1)), [], [])
+    tour = ObservedTour(
+        [panorama.name], [layout], np.zeros((1, 1)), [], [], calibration=predictor.calibration
+    )
     return as_stored(assemble(tour, camera_height)), layout.in_picture_frame(), levelled
 
 

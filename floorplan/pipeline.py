@@ -64,6 +64,7 @@ def assemble(
     """The stages that need no network."""
     if not tour.files:
         raise NoUsablePanorama(tour.unplaced)
+    params = replace(params, calibration=tour.calibration)
     tour = with_stair_shots(tour, constraints, params.storeys)
     solution = solve_poses(tour, constraints, camera_height, params)
     floors = {}

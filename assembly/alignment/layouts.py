@@ -14,7 +14,8 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from floorplan.assembly.alignment.doorways import OuterOpening, door_to_door
-from floorplan.assembly.alignment.fit import FitFeatures, PartialPlan, measure_fit
+from floorplan.assembly.alignment.fit import PartialPlan, measure_fit
+from floorplan.assembly.alignment.odds import Features, features_of, log_odds
 from floorplan.assembly.fusion import fuse
 from floorplan.assembly.parameters import Parameters
 from floorplan.assembly.poses.components import Component
@@ -35,6 +36,7 @@ class Alignment:
     hypothesis: Hypothesis
     doors: frozenset[OuterOpening]  # that it uses
     by_door: bool
+    features: Features
     odds: float  # logarithm, if it had no rival
 
     @property
@@ -50,6 +52,11 @@ class Alignment:
         if self.components == other.components:
             return self.hypothesis.differs_from(other.hypothesis, params)
         return not self.doors.isdisjoint(other.doors)
+
+    def against(self, others: Sequence[Alignment], params: PoseParameters) -> float:
+        """Its log-odds against all its rivals among these, and against no join."""
+        rivals = [other.odds for other in others if other.rivals(self, params)]
+        return self.odds - float(logsumexp([0, *rivals]))
 
 
 @dataclass(frozen=True)
@@ -87,14 +94,20 @@ def align_layouts(
     return aligner.components, {each: aligner.gap(each, alignments) for each in aligner.components}
 
 
+def first_alignments(
+    components: Sequence[Component], graph: PoseGraph, unit: float, params: Parameters
+) -> list[Alignment]:
+    """All that `align_layouts` chooses its first join from."""
+    return _Aligner(list(components), graph, unit, params).alignments()
+
+
 def _winner(alignments: Sequence[Alignment], params: Parameters) -> tuple[float, Alignment | None]:
-    """The surest, with its log-odds against all its rivals and against no join, if they suffice."""
-    winner: tuple[float, Alignment | None] = params.alignment.min_odds, None
+    """The surest, with its log-odds against its rivals, if they suffice."""
+    winner: tuple[float, Alignment | None] = params.calibration.min_odds, None
     for alignment in alignments:
         if alignment.odds > winner[0]:
-            rivals = [other.odds for other in alignments if other.rivals(alignment, params.poses)]
-            if (odds := alignment.odds - float(logsumexp([0, *rivals]))) > winner[0]:
-                winner = odds, alignment
+            odds = alignment.against(alignments, params.poses)
+            winner = max(winner, (odds, alignment), key=lambda each: each[0])
     return winner
 
 
@@ -105,29 +118,9 @@ def _refusal(ways: Sequence[Alignment], params: Parameters) -> str:
             "they share no view, and no free door of one's room fits one of the other's without "
             f"the rooms overlapping: {nearest}"
         )
-    if max(way.odds for way in ways) > params.alignment.min_odds:
+    if max(way.odds for way in ways) > params.calibration.min_odds:
         return f"they fit together in several ways, and none is clearly right: {nearest}"
     return f"wherever their doors meet, walls or windows contradict it: {nearest}"
-
-
-def _log_odds(support: float, hypothesis: Hypothesis, fit: FitFeatures, overlap: float) -> float:
-    """A logistic regression on 2,700 hypotheses in generated homes, whole and sparse.
-
-    Support has half of its fitted weight, since the pair network errs more on photographs.
-    """
-    return (
-        -4.4
-        + 3.3 * math.sqrt(support)
-        + 2.3 * bool(fit.doors)
-        + 3.6 * math.log1p(fit.in_line)
-        + 1.3 * math.log1p(fit.contacts + 0.4 * fit.slivers)
-        - 5.3 * fit.mismatch
-        - 3.4 * fit.blocked_windows
-        - 1.2 * math.log1p(fit.refuted)
-        - 1.5 * math.log1p(hypothesis.free_space_penalty)
-        - 2.7 * math.log1p(hypothesis.covisibility_penalty)
-        - 5.0 * math.log1p(overlap)
-    )
 
 
 class _Aligner:
@@ -236,9 +229,12 @@ class _Aligner:
                 support = min(
                     hypothesis.support, math.inf if is_precise else params.max_vague_support
                 )
-                odds = _log_odds(support, hypothesis, fit, overlap)
+                features = features_of(
+                    (fixed, loose), first_from_second, hypothesis, fit, support, overlap
+                )
+                odds = log_odds(features, self.all_params.calibration.alignment)
                 odds -= self.large_penalty * (len(second.cameras) >= params.large_component)
-                yield Alignment((first, second), hypothesis, fit.doors, by_door, odds)
+                yield Alignment((first, second), hypothesis, fit.doors, by_door, features, odds)
 
     def _doors_of(self, component: Component, camera: int) -> list[OuterOpening]:
         """The component's doors that lead nowhere yet, and that lie in this camera's room."""

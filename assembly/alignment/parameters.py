@@ -7,7 +7,6 @@ from dataclasses import dataclass
 class AlignmentParameters:
     """Lengths are in metres."""
 
-    min_odds: float = 1.0  # log-odds for a join; in generated homes, 1 such join in 50 is false
     hosts: int = 4  # largest components on which any other is tried; this bounds the time
     max_shared: float = 0.25  # of any one room, by which two plans set door to door may overlap
     forced_odds: float = 9.0  # log-odds for the user's word: more than a bare door lacks

@@ -97,6 +97,7 @@ def rescaled_layout(layout: RoomLayout, height: float) -> RoomLayout:
         room=layout.room.scaled(height),
         far=layout.far and layout.far.scaled(height),
         ceiling=layout.ceiling * height,
+        lens=layout.lens * height,
         camera_height=layout.camera_height and layout.camera_height / height,
         stairs=layout.stairs and replace(layout.stairs, ranges=layout.stairs.ranges * height),
         door_tops=tuple(top * height for top in layout.door_tops),

@@ -19,6 +19,7 @@ from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.optimisation import optimised_poses
 from floorplan.assembly.poses.pose_graph import Hypothesis, PoseGraph
 from floorplan.assembly.poses.relative_pose import PairPose
+from floorplan.core.calibration import Calibration
 from floorplan.core.geometry import Floats
 
 Cameras = frozenset[int]
@@ -31,13 +32,26 @@ class _Join:
     hypothesis: Hypothesis | None = None
 
 
-def merge_components(graph: PoseGraph) -> list[Component]:
+def merge_components(graph: PoseGraph, calibration: Calibration) -> list[Component]:
     """Every camera in one component, the largest component first."""
+    merger = _merged(graph)
+    finished = (merger.finished(each, calibration) for each in merger.components)
+    return sorted(finished, key=lambda component: component.rank)
+
+
+def join_margins(graph: PoseGraph) -> list[tuple[Hypothesis, float]]:
+    """Each join that holds in the end, with the margin that its published confidence rests on."""
+    merger = _merged(graph)
+    cuts = (cut for component in merger.components for cut in merger.cuts(component))
+    return [(cut, merger.margins[frozenset(cut.second)]) for cut in cuts]
+
+
+def _merged(graph: PoseGraph) -> _Merger:
     merger = _Merger(graph)
     merger.merge_all()
     while merger.undo_weakest():
         merger.merge_all()
-    return sorted(map(merger.finished, merger.components), key=lambda component: component.rank)
+    return merger
 
 
 class _Merger:
@@ -74,7 +88,7 @@ class _Merger:
 
     def undo_weakest(self) -> bool:
         """Cuts off one branch that was joined by mistake, if there is any."""
-        cuts = [cut for component in self.components for cut in self._cuts(component)]
+        cuts = [cut for component in self.components for cut in self.cuts(component)]
         self.margins = {frozenset(cut.second): self._margin(cut) for cut in cuts}
         cuts.sort(key=lambda cut: self.margins[frozenset(cut.second)])
         cut = next(filter(self._is_mistaken, cuts), None)
@@ -89,10 +103,10 @@ class _Merger:
                 self._add(frozenset(part))
         return True
 
-    def finished(self, component: Cameras) -> Component:
+    def finished(self, component: Cameras, calibration: Calibration) -> Component:
         cameras = sorted(component)
         confidence = dict.fromkeys(cameras, 1.0)
-        even, tenfold = self.params.even_odds_margin, self.params.tenfold_margin
+        even, tenfold = calibration.even_odds_margin, calibration.tenfold_margin
         for branch, margin in self.margins.items():
             for camera in branch & component:
                 confidence[camera] /= 1 + math.exp((even - margin) * math.log(10) / tenfold)
@@ -156,7 +170,7 @@ class _Merger:
         rivals = [other.score for other in others if other.differs_from(hypothesis, self.params)]
         return hypothesis.score - max([0, *rivals])
 
-    def _cuts(self, component: Cameras) -> Iterator[Hypothesis]:
+    def cuts(self, component: Cameras) -> Iterator[Hypothesis]:
         """The component split at each of its joins, into its bulk and a branch."""
         links = self._links(sorted(component))
         branches = {

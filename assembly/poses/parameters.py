@@ -86,15 +86,15 @@ class PoseParameters:
     # Merging components, and optimising their poses
     min_margin: float = 2.5  # in score, over all rivals; below it the layouts must fit as well
     max_queue_gain: float = 3.0  # over a join's best pair, so that strong pairs merge first
-    even_odds_margin: float = 1.0  # at which about half of all joins are right
-    tenfold_margin: float = 1.7  # more of it makes a join's odds ten times better
     pair_loss_scale: float = 10.0  # the chi-square at which the Cauchy loss halves a weight
     axis_sigma: float = math.radians(0.35)  # of one room's main wall direction
 
     # Scale
     usual_ceiling: float = 2.5  # metres; most homes have 2.4 to 2.7
-    # Of doors, ceilings and the network, as shares: for a whole home, and for each reading.
-    cue_sigmas: tuple[tuple[float, float], ...] = ((0.025, 0.05), (0.1, 0.05), (0.045, 0.04))
+    usual_door_width: float = 0.8  # metres; most have 0.7 to 0.9
+    door_width_range: tuple[float, float] = (0.6, 1.05)  # metres by the network: no closet, no pair
+    min_door_columns: int = 10  # so that its width is known to a tenth
+    max_door_slant: float = 0.35  # of log depth, from one jamb to the other
     door_quantile: float = 0.4  # below the median: a missed casing only ever reads too low
     cue_loss_scale: float = 2.0  # sigmas at which a cue's weight halves: some homes have tall doors
     # Metres. Past the outer two no home is; past the inner two, none whose doors are odd as well.

@@ -65,11 +65,15 @@ def _compare(
     if count < params.min_compared_columns:
         return None
     mine = _wall(
-        own.thumbnail, column_bearings(len(used))[used] + own.turn, near.depth[used], params
+        own.thumbnail,
+        own.lens,
+        column_bearings(len(used))[used] + own.turn,
+        near.depth[used],
+        params,
     )
     shifts = np.radians(np.arange(-params.bearing_shift, params.bearing_shift + 1))
     shifted = (bearings[used] + other.turn + shifts[:, None]).ravel()
-    theirs = _wall(other.thumbnail, shifted, np.tile(ranges[used], len(shifts)), params)
+    theirs = _wall(other.thumbnail, other.lens, shifted, np.tile(ranges[used], len(shifts)), params)
     theirs = theirs.reshape(len(shifts), *mine.shape)
     # Every wall has a floor below it, so half the weight goes to what changes along the wall.
     correlations = (
@@ -78,10 +82,12 @@ def _compare(
     return float(np.max(correlations)), count
 
 
-def _wall(picture: Pixels, bearings: Floats, ranges: Floats, params: PoseParameters) -> Floats:
+def _wall(
+    picture: Pixels, lens: float, bearings: Floats, ranges: Floats, params: PoseParameters
+) -> Floats:
     """[bearings, heights, 3]: the logarithm of its colour."""
     heights = np.linspace(0.03, params.compared_height, 16)
-    colours = sample(picture, bearings[:, None], np.arctan2(1 - heights, ranges[:, None]))
+    colours = sample(picture, bearings[:, None], np.arctan2(lens - heights, ranges[:, None]))
     return np.log(colours + np.float32(params.dark_level))
 
 

@@ -1,14 +1,11 @@
 """`evaluate`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from floorplan.commands.make_data import write_homes
+from floorplan.commands.make_data import dataset_folder
 from floorplan.commands.options import (
     SIMPLE_HELP,
     DeviceOption,
@@ -19,10 +16,7 @@ from floorplan.commands.options import (
 from floorplan.commands.tables import print_report
 from floorplan.commands.terminal import errors_as_one_line, progress_bars
 from floorplan.core.choices import Device
-from floorplan.core.progress import Track
 from floorplan.datasets.choices import Layout, Split
-
-GENERATED_WIDTH = 1024  # pixels: what the networks take in
 
 DataOption = Annotated[Path | None, typer.Option(help="The dataset. Without it, generated homes.")]
 SplitOption = Annotated[Split, typer.Option(help="The part of the dataset.")]
@@ -52,7 +46,7 @@ def layout(
 
     with errors_as_one_line():
         predictor = Predictor(weights, device)
-        with _folder(data, homes, seed, device) as (folder, track):
+        with dataset_folder(data, homes, seed, device) as (folder, track):
             dataset = open_dataset(folder, split if data else Split.TEST, layout, simple, None)
             tables = evaluate_layout(dataset, predictor, cuboid, track)
         print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
@@ -79,7 +73,7 @@ def pose(
     with errors_as_one_line():
         predictor = Predictor(weights, device)
         judge = DoorLabeller(door_weights, choose_device(device))
-        with _folder(data, homes, seed, device) as (folder, track):
+        with dataset_folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, judge=judge)
             tables = evaluate_pose(dataset, predictor, track)
         print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
@@ -124,7 +118,7 @@ def plan(
                     track([read_ground_truth(data)], "Homes", 1), predictor, trials
                 )
             return print_report(tables, {}, "", as_json)
-        with _folder(data, homes, seed, device) as (folder, track):
+        with dataset_folder(data, homes, seed, device) as (folder, track):
             dataset = open_zind(folder, split if data else Split.TEST, other_form=TRUTH_FORM)
             tables = evaluate_homes(zind_homes(dataset, track), predictor, trials)
         print_report(tables, dataset.skipped, dataset.caveat if data else "", as_json)
@@ -146,14 +140,3 @@ def doors(
         skipped: dict[str, str] = {}
         tables = evaluate_doors(data, DoorLabeller(weights, choose_device(device)), skipped)
         print_report(tables, skipped, "", as_json)
-
-
-@contextmanager
-def _folder(
-    data: Path | None, homes: int, seed: int, device: Device
-) -> Iterator[tuple[Path, Track]]:
-    """The user's dataset, or generated homes that last as long as this block."""
-    with progress_bars() as track, TemporaryDirectory() as scratch:
-        if data is None:
-            write_homes(Path(scratch), homes, seed, GENERATED_WIDTH, device, track)
-        yield data or Path(scratch), track

@@ -1,6 +1,9 @@
 """`generate` and `crops`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -12,6 +15,8 @@ from floorplan.core.errors import FloorplanError
 from floorplan.core.output import check_writable
 from floorplan.core.progress import Track, untracked
 from floorplan.core.text import counted
+
+GENERATED_WIDTH = 1024  # pixels: what the networks take in
 
 
 def generate(
@@ -58,6 +63,17 @@ def crops(
         dataset.require(count)
         print_skipped(dataset.skipped)
         say("Wrote", f"{counted(count, 'crop')}: {out}. Move those that are misfiled.", "green")
+
+
+@contextmanager
+def dataset_folder(
+    data: Path | None, homes: int, seed: int, device: Device
+) -> Iterator[tuple[Path, Track]]:
+    """The user's dataset, or generated homes that last as long as this block."""
+    with progress_bars() as track, TemporaryDirectory() as scratch:
+        if data is None:
+            write_homes(Path(scratch), homes, seed, GENERATED_WIDTH, device, track)
+        yield data or Path(scratch), track
 
 
 def write_homes(out: Path, homes: int, seed: int, width: int, device: Device, track: Track) -> int:

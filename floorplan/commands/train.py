@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
+from floorplan.commands.calibrate import CalibrationOptions, calibrate_weights
 from floorplan.commands.options import (
     SIMPLE_HELP,
     DeviceOption,
@@ -28,8 +30,22 @@ if TYPE_CHECKING:
 DEFAULT_MINUTES = 30
 
 
+class Job(StrEnum):
+    LAYOUT = Task.LAYOUT
+    POSE = Task.POSE
+    ALL = Task.ALL
+    DOORS = Task.DOORS
+    CALIBRATE = "calibrate"
+
+
 def train(
-    task: Annotated[Task, typer.Argument(help="The network to train. all is layout and pose.")],
+    task: Annotated[
+        Job,
+        typer.Argument(
+            help="The network to train. calibrate fits the solver to --weights. "
+            "all is layout and pose, and then calibrate."
+        ),
+    ],
     data: Annotated[
         Path | None,
         typer.Option(help="ZInD, corner lists or door crops. Without it, generated homes."),
@@ -64,12 +80,25 @@ def train(
     simple: Annotated[bool | None, typer.Option("--simple/--all-rooms", help=SIMPLE_HELP)] = None,
     augment: Annotated[bool, typer.Option(help="Turn, mirror, stretch and relight --data.")] = True,
     door_weights: DoorWeightsOption = None,
+    homes: Annotated[int, typer.Option(min=0, help="To calibrate on. 0 skips that.")] = 50,
+    precision: Annotated[
+        float, typer.Option(help="The share of joins by layout that must be right.")
+    ] = 0.98,
+    depth_factor: Annotated[
+        float, typer.Option(help="Stored with the calibration: it multiplies every length.")
+    ] = 1.0,
     seed: SeedOption = 0,
     device: DeviceOption = Device.AUTO,
 ) -> None:
     """Train a network. The same command again resumes it."""
+    with errors_as_one_line():
+        options = CalibrationOptions(data, homes, seed, precision, depth_factor, device)
+        if task is Job.CALIBRATE:
+            if weights is None or not homes:
+                raise FloorplanError("Give the --weights to calibrate, and at least one home.")
+            return calibrate_weights([weights], options)
     settings = Settings(
-        task=task,
+        task=Task(task),
         preset=preset,
         data=data,
         weights=weights,
@@ -89,12 +118,28 @@ def train(
                 raise FloorplanError(f"{name} must be a number above 0: got {value:g}.")
         out = out or Path("runs", f"{task}-paper" if preset is Preset.PAPER else task)
         check_writable(out)
-        _train(settings, out, minutes or (None if steps else DEFAULT_MINUTES), steps, device)
+        minutes = minutes or (None if steps else DEFAULT_MINUTES)
+        if _train(settings, out, minutes, steps, device) and task is Job.ALL and homes:
+            _calibrate_run(out, options)
+
+
+def _calibrate_run(out: Path, options: CalibrationOptions) -> None:
+    """The weights are written by now, so data that cannot calibrate them is no failure."""
+    from floorplan.models.calibration_file import is_calibrated
+    from floorplan.training.run import SMALL_WEIGHTS
+
+    copies = [out / SMALL_WEIGHTS, out]
+    try:
+        if not all(map(is_calibrated, copies)):
+            calibrate_weights(copies, options)
+    except FloorplanError as error:
+        say("Not calibrated:", str(error), "yellow")
 
 
 def _train(
     settings: Settings, out: Path, minutes: float | None, steps: int | None, device: Device
-) -> None:
+) -> bool:
+    """Whether this is the process that wrote the weights."""
     from floorplan.models.devices import choose_device
     from floorplan.training.distributed import distributed_context
     from floorplan.training.loop import Budget
@@ -107,7 +152,7 @@ def _train(
         if not context.is_main:
             for _ in statuses:
                 pass
-            return
+            return False
         say("Data:", "; ".join(run.data.notes))
         print_skipped(known := dict(run.data.skipped))
         if first := record.step:
@@ -119,6 +164,7 @@ def _train(
         say("Best:", f"step {record.best_step}, validation loss {record.best_loss:.3f}")
         for path in run.finish():
             say("Wrote", str(path), "green")
+    return True
 
 
 def _show(statuses: Iterator[Status]) -> None:

@@ -80,6 +80,7 @@ class RoomLayout:
     stairs: FloorMarks | None = None
     door_tops: tuple[float, ...] = ()  # from the floor to the top of each door's casing
     thumbnail: Pixels | None = None  # the panorama, for photometric consistency
+    lens: float = 1.0  # above the floor; it changes only where the lengths are rescaled
     turn: float = 0.0  # radians: the bearing in the picture at which these columns are centred
 
     @property

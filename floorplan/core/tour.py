@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from floorplan.core.calibration import Calibration
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats
 from floorplan.core.observations import PairMatch, RoomLayout, SceneClass, Sightline
@@ -35,6 +36,7 @@ class ObservedTour:
     digests: Mapping[str, str] = field(default_factory=dict)  # by file, of unplaced ones too
     pictures: Mapping[str, bytes] = field(default_factory=dict)  # JPEGs, by digest
     sightlines: Mapping[tuple[str, str], Sightline] = field(default_factory=dict)  # by two files
+    calibration: Calibration = field(default_factory=Calibration)  # of the weights that saw it
 
     @property
     def on_stairs(self) -> list[str]:
@@ -54,4 +56,5 @@ class ObservedTour:
             self.digests,
             self.pictures,
             {pair: line for pair, line in self.sightlines.items() if set(pair) <= set(files)},
+            self.calibration,
         )

@@ -14,7 +14,7 @@ from floorplan.core.tour import NoUsablePanorama, ObservedTour
 from floorplan.datasets.ground_truth import GroundTruth, zind_ground_truth
 from floorplan.datasets.tours import MALFORMED, fault_of
 from floorplan.datasets.zind.tours import Zind
-from floorplan.evaluation.plan import plan_tables, score_plan
+from floorplan.evaluation.plan import plan_tables, score_home, score_plan
 from floorplan.evaluation.tables import Row, Tables, summary
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.matching import match_pairs
@@ -45,13 +45,14 @@ def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) 
         strangers = {f"stranger {k}": file for k, file in enumerate(trials.strangers.values())}
         # Parts of a tour are cut from the whole, and must have all their pairs.
         all_pairs = trials.all_pairs or bool(trials.sparse or strangers)
-        shots = encode_shots(own | strangers, level, predictor, UNCONSTRAINED, Cache())
-        tour = match_pairs(shots, predictor, UNCONSTRAINED, Cache(), all_pairs=all_pairs)
+        tour = observed(own | strangers, predictor, all_pairs)
         heights = (camera.height for truth in truths for camera in truth.cameras)
         height = None if trials.estimate_scale else median(heights)
 
         found = _found(tour.only(own), height)
-        floors |= {truth.name: score_plan(found, truth) for truth in truths}
+        floors |= dict(
+            zip((truth.name for truth in truths), score_home(found, truths), strict=True)
+        )
         main = max(truths, key=lambda truth: len(truth.cameras))
         if trials.sparse:
             extra["sparse"][main.name] = _sparse(tour, main, height, trials)
@@ -59,6 +60,11 @@ def evaluate_homes(homes: Iterable[Home], predictor: Predictor, trials: Trials) 
             joined = sum(_joins(tour.only({*own, name}), name, height) for name in strangers)
             extra["strangers"][main.name] = {"tours": len(strangers), "joined": joined}
     return plan_tables(floors) | {name: rows for name, rows in extra.items() if rows}
+
+
+def observed(photos: Mapping[str, Path], predictor: Predictor, all_pairs: bool) -> ObservedTour:
+    shots = encode_shots(photos, level, predictor, UNCONSTRAINED, Cache())
+    return match_pairs(shots, predictor, UNCONSTRAINED, Cache(), all_pairs=all_pairs)
 
 
 def zind_homes(dataset: Zind, track: Track) -> Iterator[Home]:

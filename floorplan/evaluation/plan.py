@@ -1,7 +1,7 @@
 """A whole plan against a true floor. Points are complex here, so a similarity is a z + b."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 import numpy as np
@@ -11,13 +11,16 @@ from scipy.optimize import linear_sum_assignment
 from shapely import Geometry, Polygon
 from shapely.affinity import affine_transform
 
-from floorplan.core.geometry import Bools, Floats
+from floorplan.core.geometry import Bools, Floats, wrap
+from floorplan.core.plan import Camera
 from floorplan.core.shapes import merged
 from floorplan.datasets.ground_truth import GroundTruth
 from floorplan.evaluation.tables import Row, Tables, summary
 
 RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, 5.0  # metres and degrees
-SCALES = (1.0, *np.geomspace(0.6, 1.6, 25))  # tried before the fit, for a plan at a wrong scale
+SCALE_RANGE = 0.87, 1.15  # that the fit may take out; more would hide wrong cameras
+SCALES = (1.0, *np.geomspace(*SCALE_RANGE, 9))  # tried before the fit
+MAX_GUESTS = 4  # cameras of other floors that may be right in a floor's frame, as on stairs
 MIN_SPREAD = 0.5  # metres; cameras closer together than this fix no scale
 ROOM_IOU = 0.7
 OPENING_DISTANCE, OPENING_WIDTH = 0.3, 0.3  # metres between middles, and a share of the width
@@ -44,6 +47,39 @@ class _Fit:
     def moved(self, shape: Polygon) -> Polygon:
         a, b = self.a, self.b
         return affine_transform(shape, [a.real, -a.imag, a.imag, a.real, b.real, b.imag])
+
+
+def score_home(floors: Sequence[GroundTruth], truths: Sequence[GroundTruth]) -> list[Row]:
+    """Each true floor's figures. Stairs and landings belong to both floors that they join."""
+    guests: set[str] = set()
+    for truth in truths:
+        own = {camera.file for camera in truth.cameras}
+        fits = [_align(f, truth) for f in floors if any(c.file in own for c in f.cameras)]
+        fit = max(fits, key=lambda fit: fit.right.sum(), default=None)
+        if fit and fit.right.sum() > MAX_GUESTS:
+            others = tuple(c for other in truths if other is not truth for c in other.cameras)
+            found = _right_under(fit, others)
+            guests |= found if len(found) <= MAX_GUESTS else set()
+    floors = [
+        replace(f, cameras=tuple(c for c in f.cameras if c.file not in guests)) for f in floors
+    ]
+    rows = [score_plan(floors, truth) for truth in truths]
+    for row, truth in zip(rows, truths, strict=True):
+        visiting = sum(camera.file in guests for camera in truth.cameras)
+        row["right"] = (row["right"] or 0) + visiting / len(truth.cameras)
+    return rows
+
+
+def _right_under(fit: _Fit, truth: Sequence[Camera]) -> set[str]:
+    true_poses = {camera.file: camera.floor_from_camera for camera in truth}
+    return {
+        camera.file
+        for camera in fit.floor.cameras
+        if (true := true_poses.get(camera.file))
+        for pose in [camera.floor_from_camera]
+        if abs(fit.a * complex(pose.x, pose.y) + fit.b - complex(true.x, true.y)) < RIGHT_DISTANCE
+        and abs(wrap(pose.heading - true.heading - np.angle(fit.a))) < np.radians(RIGHT_ANGLE)
+    }
 
 
 def score_plan(floors: Sequence[GroundTruth], truth: GroundTruth) -> Row:
@@ -98,6 +134,7 @@ def _align(floor: GroundTruth, truth: GroundTruth) -> _Fit:
         if len(p) < 3 or p.std() < MIN_SPREAD:
             break
         a = complex(np.vdot(p - p.mean(), q - q.mean()) / (len(p) * p.var()))
+        a *= float(np.clip(abs(a), *SCALE_RANGE)) / abs(a)
         fit = judged(a, q.mean() - a * p.mean())
     return fit
 

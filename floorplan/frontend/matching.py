@@ -57,6 +57,7 @@ def match_pairs(
         selection.unplaced,
         selection.digests,
         selection.pictures,
+        calibration=predictor.calibration,
     )
     every = selection.shots | selection.on_stairs
     descriptors = {file: shot.features.encoded.descriptor for file, shot in every.items()}

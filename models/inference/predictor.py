@@ -9,12 +9,14 @@ from threading import Lock
 
 import numpy as np
 
+from floorplan.core.calibration import Calibration
 from floorplan.core.choices import Device
 from floorplan.core.digests import digest_of
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.observations import Boundary, Correspondence, FloorMarks, PairMatch, RoomLayout
 from floorplan.core.threads import in_threads
+from floorplan.models.calibration_file import read_calibration
 from floorplan.models.files import SHIPPED, weights_digest
 from floorplan.models.inference.engines import Arrays, Engine, start_engine
 from floorplan.models.projection import PROJECTIONS, RING_RANGES
@@ -46,9 +48,17 @@ class Encoded:
 class Predictor:
     """The networks are loaded when they are first needed, and then serve any number of tours."""
 
-    def __init__(self, weights: str | Path | None = None, device: str = Device.AUTO) -> None:
+    def __init__(
+        self,
+        weights: str | Path | None = None,
+        device: str = Device.AUTO,
+        calibration: Calibration | None = None,
+    ) -> None:
+        """A `calibration` takes the place of the weights' own."""
         self.weights, self.device = Path(weights or SHIPPED), Device(device)
-        self.key = digest_of(weights_digest(self.weights), self.device)  # of its results
+        digest = weights_digest(self.weights)
+        self.calibration = calibration or read_calibration(self.weights)
+        self.key = digest_of(digest, self.device, repr(self.calibration))  # of its results
         self._engine: Engine | None = None
         self._starting = Lock()
 
@@ -69,6 +79,8 @@ class Predictor:
             return []
         projection = PROJECTIONS[self.engine.backbone]
         found = self.engine.encode(np.stack([projection.resample(each) for each in panoramas]))
+        for name in found.keys() & {"depth", "headroom"}:
+            found[name] = found[name] * self.calibration.depth_factor
         tokens = found.pop("tokens", None)
         descriptor = found.pop("descriptor", tokens)
         return [
@@ -101,13 +113,16 @@ class Matcher:
         if not pairs:
             return
         engine, tour, held = self.predictor.engine, self.tour, self._tokens
+        calibration = self.predictor.calibration
 
         def matched(batch: Sequence[tuple[int, int]]) -> list[PairMatch]:
             owners = [pair[side] for side in (0, 1) for pair in batch]
             found = engine.pair(held, owners)
+            found["distance"] = found["distance"] * calibration.depth_factor
+            odds = [calibration.overlap_odds(float(logit)) for logit in found["overlap"]]
             sides = [_side(found, row, tour[owner]) for row, owner in enumerate(owners)]
             return [
-                PairMatch(a, b, float(found["overlap"][row]), sides[row], sides[row + len(batch)])
+                PairMatch(a, b, odds[row], sides[row], sides[row + len(batch)])
                 for row, (a, b) in enumerate(batch)
             ]
 

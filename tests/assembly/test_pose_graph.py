@@ -12,6 +12,7 @@ from floorplan.assembly.poses.merging import merge_components
 from floorplan.assembly.poses.optimisation import optimised_poses
 from floorplan.assembly.poses.pose_graph import PoseGraph, relative_poses
 from floorplan.assembly.poses.relative_pose import PairPose, position_sigma
+from floorplan.core.calibration import Calibration
 from floorplan.core.geometry import Pose
 from floorplan.core.observations import Role
 from tests.support.homes import CAMERAS, HEIGHT, all_matches, assert_close, layout_at, observed
@@ -107,7 +108,9 @@ def test_a_contradicted_pair_does_not_come_back_by_layout_alignment():
     graph = PoseGraph(
         [LAYOUTS[1], CUPBOARD], [pair(0, 1, Pose(0.2, 0.3), 9)], np.zeros((2, 2)), PARAMS
     )
-    groups, gaps = align_layouts(merge_components(graph), graph, HEIGHT, {}, DEFAULTS)
+    groups, gaps = align_layouts(
+        merge_components(graph, Calibration()), graph, HEIGHT, {}, DEFAULTS
+    )
     assert [gaps[group].places for group in groups] == [0, 0]
 
 
