@@ -7,7 +7,7 @@ import numpy as np
 
 from floorplan.assembly.alignment.layouts import Gap, align_layouts
 from floorplan.assembly.parameters import Parameters
-from floorplan.assembly.poses.baselines import sighted_pair
+from floorplan.assembly.poses.baselines import combined, sighted_pair
 from floorplan.assembly.poses.components import Component
 from floorplan.assembly.poses.heights import relative_heights, rescaled_layout, rescaled_match
 from floorplan.assembly.poses.merging import merge_components
@@ -57,8 +57,8 @@ def pose_graph(
     pairs = {(pair.a, pair.b): pair for pair in relative_poses(layouts, matches, params.poses)}
     overlap = _allowed_overlap(tour, constraints)
     for pair in _sighted_pairs(tour, heights, params):
-        ends = min(pair.a, pair.b), max(pair.a, pair.b)
-        pairs[ends] = max(pairs.get(ends, pair), pair, key=lambda each: each.score)
+        ends = pair.a, pair.b
+        pairs[ends] = combined(pair, pairs[ends], params.poses) if ends in pairs else pair
     return PoseGraph(layouts, pairs.values(), overlap, params.poses), heights
 
 

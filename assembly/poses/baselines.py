@@ -15,6 +15,7 @@ from floorplan.core.geometry import (
     length_of,
     right_of,
     turned_level,
+    wrap,
 )
 from floorplan.core.observations import RoomLayout, Sightline
 
@@ -102,6 +103,20 @@ def sighted_pair(
         np.outer(axis, axis) / error**2
         for axis, error in zip((along, right_of(along)), errors, strict=True)
     )
-    score = min(params.max_odds, score + params.overlap_score * max(overlap, 0))
+    score = min(params.max_sighted_score, score + params.overlap_score * max(overlap, 0))
     has_step = abs(found.length * line.direction[2] + heights[a] - heights[b]) > params.min_step
     return PairPose(a, b, a_from_b, information, score, float(errors[0]), bool(has_step))
+
+
+def combined(sighted: PairPose, matched: PairPose, params: PoseParameters) -> PairPose:
+    """Two measurements of one pair as one, if they agree in their directions."""
+    ours, theirs = sighted.a_from_b, matched.a_from_b
+    gap = np.append(theirs.position - ours.position, wrap(theirs.heading - ours.heading))
+    turns = gap[2], wrap(bearing_of(theirs.position) - bearing_of(ours.position))
+    if np.abs(turns).max() > params.cycle_turn or sighted.has_step:
+        return max(sighted, matched, key=lambda pair: pair.score)
+    information = sighted.information + matched.information
+    x, y, heading = ours.vector + np.linalg.solve(information, matched.information @ gap)
+    sigma = min(sighted.position_sigma, matched.position_sigma)
+    score = max(sighted.score, matched.score)
+    return PairPose(sighted.a, sighted.b, Pose(x, y, heading), information, score, sigma)

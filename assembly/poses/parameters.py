@@ -46,6 +46,7 @@ class PoseParameters:
     max_range_error: float = 0.25  # of a range; a vaguer one says nothing
     chance_patches: int = 9  # false sightlines hardly ever have more
     patch_score: float = 0.7  # for each patch beyond those
+    max_sighted_score: float = 14.0  # twice the network's: its false pairs come in bunches
     overlap_score: float = 0.5  # of the network's log-odds for the same pair
     min_step: float = 0.17  # between two floors; a tripod's legs explain less
     step_violation_weight: float = 0.2  # on the penalty of walls in free space, across a step

@@ -18,6 +18,7 @@ POSITIVE_OVERLAP = 0.1  # the co-visibility score from which CoVisPose counts a 
 CASING_TOP = 2.1  # metres: a leaf of 1.98 to 2.04, its gaps, and a casing of 6 to 9 cm
 MIN_OFF_FLOOR = 0.7  # the probability from which a camera is taken to stand outdoors or on stairs
 MAYBE = 0.3  # the probability from which it may stand on stairs, if keypoints put it there
+VAGUE = -2.2  # a mean log spread that 90% of rooms are under, and 90% on their sides over
 # A bathtub or a counter also hides the floor, and may look faintly like a step. On stairs, flights
 # cover this share of the floor within this many camera heights, and some patches are sure.
 MIN_FLIGHTS, AT_HAND = 0.12, 1.2
@@ -96,6 +97,14 @@ class RoomLayout:
             and (self.stairs.chance > SURE_FLIGHT).mean() > MIN_SURE_SHARE
         )
         return SceneClass.STAIRS if is_on_stairs else SceneClass.FLOOR
+
+    @property
+    def log_spread(self) -> float:
+        return float(np.log(self.room.spread).mean())
+
+    @property
+    def is_vague(self) -> bool:
+        return self.log_spread > VAGUE
 
     @property
     def may_be_on_stairs(self) -> bool:

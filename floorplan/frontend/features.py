@@ -20,7 +20,6 @@ from floorplan.photos.preparing import LevelPanorama, thumbnail
 # Of `uprightness`: 95% of real rooms have more, and none that is turned over.
 PLAINLY_UPRIGHT = 0.6
 UPRIGHTNESS_WEIGHT = 0.5  # against the mean log spread of the floor line, in choosing a way up
-ODD_SPREAD = -2.2  # a mean log spread that 90% of rooms are under, and 90% on their sides over
 ASIDE_SLACK = 0.2  # of `uprightness`, by which another way up may look worse and still be tried
 TURN_COST = 0.7  # in the same units: few pictures are the wrong way up, unless their tags say so
 
@@ -51,7 +50,7 @@ class _Reading:
     @property
     def merit(self) -> float:
         looks = UPRIGHTNESS_WEIGHT * uprightness(self.panorama.thumbnail)
-        return looks - _log_spread(self.encoded.layout) - self.cost
+        return looks - self.encoded.layout.log_spread - self.cost
 
 
 def extract_features(
@@ -91,7 +90,7 @@ def _other_zeniths(panorama: LevelPanorama, layout: RoomLayout) -> list[tuple[Fl
     found = [(tagged, 0.0)] if tagged is not None and tilt_of(tagged) > 0.75 * MAX_TILT else []
     others = [-UP] if own < PLAINLY_UPRIGHT else []
     is_room = layout.scene_classes is None or layout.scene_classes[SceneClass.FLOOR] > 0.5
-    if others or not is_room or _log_spread(layout) > ODD_SPREAD:
+    if others or not is_room or layout.is_vague:
         small = np.asarray(cv2.pyrDown(panorama.source), np.uint8)
         for axis in room_axes(panorama.source):
             turned = uprightness(thumbnail(rotated(small, upright(axis))))
@@ -99,7 +98,3 @@ def _other_zeniths(panorama: LevelPanorama, layout: RoomLayout) -> list[tuple[Fl
             if is_aside and abs(turned) > max(own - ASIDE_SLACK, PLAINLY_UPRIGHT):
                 others.append(axis * np.sign(turned))
     return found + [(up, TURN_COST) for up in others if all(up @ f < 0.95 for f, _ in found)]
-
-
-def _log_spread(layout: RoomLayout) -> float:
-    return float(np.log(layout.room.spread).mean())

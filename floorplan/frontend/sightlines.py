@@ -11,7 +11,7 @@ from heapq import nsmallest
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from floorplan.core.constraints import FilePair
+from floorplan.core.constraints import FilePair, indices_of
 from floorplan.core.geometry import Floats, Ints
 from floorplan.core.observations import Sightline
 from floorplan.core.progress import Track, untracked
@@ -25,8 +25,8 @@ NEIGHBOURS, MORE_NEIGHBOURS = 2, 3  # shots beside stairs: for each one on them,
 EACH_SET = 2  # besides, of each set that sees any stairs: from above, little of a flight shows
 FAINT_STAIRS = 0.3  # a chance
 MAX_PARTNERS = 30  # of a shot on stairs
-SURE_OVERLAP = 6.0  # log-odds; it makes sets of shots
-MAX_LOOSE = 3  # shots, of a set that is tried with others
+SURE_OVERLAP = 6.0  # log-odds; it makes sets of shots, of those whose rooms are clear
+MAX_LOOSE = 4  # shots, of a set that is tried with others
 LOOSE_PAIRS = 2, 7  # for such a set: at first, and if those give no plain sightline
 PLAIN_SUPPORT = 25  # patches
 
@@ -42,6 +42,12 @@ def with_sightlines(
     points: dict[str, Keypoints] = {}
     found: dict[FilePair, list[Sightline]] = {}
 
+    rank = {file: k for k, file in enumerate([*tour.files, *tour.on_stairs])}
+
+    def ordered(pair: FilePair) -> FilePair:
+        """As the pair network's are."""
+        return pair if rank[pair[0]] < rank[pair[1]] else pair[::-1]
+
     def digests(pair: FilePair) -> tuple[str, str]:
         return tour.digests[pair[0]], tour.digests[pair[1]]
 
@@ -49,7 +55,7 @@ def with_sightlines(
         return list(filter(None, [find_sightline(points[pair[0]], points[pair[1]])]))
 
     def sight(pairs: Iterable[FilePair]) -> None:
-        kept = {pair: cache.sightlines(digests(pair)) for pair in map(_ordered, pairs)}
+        kept = {pair: cache.sightlines(digests(pair)) for pair in map(ordered, pairs)}
         found.update({pair: lines for pair, lines in kept.items() if lines is not None})
         new = [pair for pair in kept if pair not in found]
         if files := sorted({file for pair in new for file in pair} - points.keys()):
@@ -57,18 +63,18 @@ def with_sightlines(
             points.update(zip(files, track(each, "Matching details", len(files)), strict=True))
         found.update(zip(new, in_threads(sightlines, new), strict=True))
 
-    _, sets = connected_components(tour.overlap > SURE_OVERLAP, directed=False)
-    loose, (first, most) = list(_loose(tour, sets)), LOOSE_PAIRS
-    sight([*_by_stairs(tour, sets, descriptors), *(p for pairs in loose for p in pairs[:first])])
-    plain = {p for p, lines in found.items() for line in lines if line.support >= PLAIN_SUPPORT}
-    sight(pair for pairs in loose if plain.isdisjoint(pairs) for pair in pairs[:most])
+    is_clear = np.array([not layout.is_vague for layout in tour.layouts], bool)
+    sure = (tour.overlap > SURE_OVERLAP) & np.outer(is_clear, is_clear)
+    _, sets = connected_components(sure, directed=False)
+    first, most = LOOSE_PAIRS
+    sight([*_by_stairs(tour, sets, descriptors), *_loose(tour, sets, first)])
+    plain = [p for p, lines in found.items() for line in lines if line.support >= PLAIN_SUPPORT]
+    for a, b in indices_of(plain, tour.files):
+        sets[sets == sets[a]] = sets[b]
+    sight(_loose(tour, sets, most))
     for pair, lines in found.items():
         cache.keep_sightlines(digests(pair), lines)
     return replace(tour, sightlines={pair: line for pair in sorted(found) for line in found[pair]})
-
-
-def _ordered(pair: FilePair) -> FilePair:
-    return min(pair), max(pair)
 
 
 def _by_stairs(
@@ -93,9 +99,9 @@ def _by_stairs(
         yield from ((file, other) for other in nsmallest(MAX_PARTNERS, gaps, gaps.__getitem__))
 
 
-def _loose(tour: ObservedTour, sets: Ints) -> Iterator[list[FilePair]]:
-    """Each small set's pairs with other shots, the likeliest first."""
+def _loose(tour: ObservedTour, sets: Ints, count: int) -> Iterator[FilePair]:
+    """Each small set's likeliest pairs with other shots."""
     for label in np.flatnonzero(np.bincount(sets) <= MAX_LOOSE):
         pairs = np.argwhere((tour.overlap > 0) & np.outer(sets == label, sets != label))
         ranked = pairs[np.argsort(-tour.overlap[*pairs.T], kind="stable")]
-        yield [_ordered((tour.files[a], tour.files[b])) for a, b in ranked]
+        yield from ((tour.files[a], tour.files[b]) for a, b in ranked[:count])
