@@ -102,7 +102,8 @@ def _run_out(
     along, across = steps[length_of(steps).argmin()]
     if along > run or abs(across) < params.in_line:
         return [start + run * ahead]
-    corner = start + max(along, 0) * ahead
+    along = max(along, 0)
+    corner = start + along * ahead
     return [
         corner,
         corner + np.copysign(max(run - along, params.in_line), across) * right_of(ahead),

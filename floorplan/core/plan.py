@@ -26,6 +26,11 @@ FAR_OFF = 0.12  # of log height, from an estimate: twice the error of a poor one
 SLANTED = 0.85  # a room whose tightest box is under this share of its upright one is slanted
 WEAK_JOIN = 0.95  # a camera's confidence under which its join is worth another photograph
 
+type RoomKind = Literal[
+    "living", "bedroom", "kitchen", "bath", "hall", "closet", "dining", "office",
+    "laundry", "garage", "stairs", "balcony", "utility", "pantry",
+]  # fmt: skip
+type DoorKind = Literal["hinged", "sliding", "folding", "garage", "cased"]
 type Direction = Literal["up", "down"]
 type StackedBy = Literal["stairs", "walls"]  # measured by shots on stairs, or guessed
 
@@ -50,6 +55,8 @@ class Room:
     outline: Polygon  # its walls' inner faces; holes are what stands free inside it
     ceiling: float
     confidence: float = 1.0  # that of its surest camera, times the share of its outline seen well
+    kind: RoomKind | None = None  # its use, whatever it is called
+    presumed: bool = False  # whether that comes from its shape and place alone
 
     @property
     def area(self) -> float:
@@ -86,6 +93,10 @@ class Opening:
     line: LineString  # its two ends, midway between the wall's faces
     thickness: float  # of the wall there
     swings: tuple[Swing, ...] = ()  # two for a pair of leaves
+    kind: DoorKind | None = None
+    entrance: bool = False
+    sill: float | None = None  # of a window: above the floor, where it was measured
+    top: float | None = None  # likewise
 
     def footprint(self, margin: float = 0.0) -> Polygon:
         """The part of the wall that it takes up, reaching `margin` past both faces."""
@@ -165,7 +176,9 @@ class Floor:
             return replace(old, outline=shape(old.outline), ceiling=old.ceiling * factor)
 
         def opening(old: Opening) -> Opening:
-            return replace(old, line=shape(old.line), thickness=old.thickness * factor)
+            sill, top = (each and each * factor for each in (old.sill, old.top))
+            thickness = old.thickness * factor
+            return replace(old, line=shape(old.line), thickness=thickness, sill=sill, top=top)
 
         def flight(old: Flight) -> Flight:
             path, rise = old.path and shape(old.path), old.rise and old.rise * factor

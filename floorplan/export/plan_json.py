@@ -124,6 +124,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
                 "area": _round(room.area, 2),
                 "ceiling": _round(room.ceiling, 2),
                 "confidence": _round(room.confidence, 2),
+                **_given(kind=room.kind, presumed=room.presumed or None),
             }
             for room in floor.rooms
         ],
@@ -155,7 +156,9 @@ def _shape(polygon: Polygon) -> dict[str, Any]:
 
 
 def _opening(opening: Opening) -> dict[str, Any]:
-    return {"ends": _round(opening.line.coords[:]), "thickness": _round(opening.thickness)}
+    fields = {"ends": _round(opening.line.coords[:]), "thickness": _round(opening.thickness)}
+    fields |= _given(sill=opening.sill, top=opening.top)
+    return fields | _given(kind=opening.kind, entrance=opening.entrance or None)
 
 
 def _decoded(text: bytes) -> schema.Plan:
@@ -185,9 +188,11 @@ def _read_floor(floor: schema.Floor) -> Floor:
         )
 
     def opening(stored: schema.Window) -> Opening:
-        swings = stored.swings if isinstance(stored, schema.Door) else []
-        leaves = tuple(Swing(swing.hinge, swing.side) for swing in swings)
-        return Opening(LineString(stored.ends), stored.thickness, leaves)
+        found = Opening(LineString(stored.ends), stored.thickness, sill=stored.sill, top=stored.top)
+        if not isinstance(stored, schema.Door):
+            return found
+        leaves = tuple(Swing(swing.hinge, swing.side) for swing in stored.swings)
+        return replace(found, swings=leaves, kind=stored.kind, entrance=stored.entrance)
 
     def camera(stored: schema.Camera) -> Camera:
         pose = Pose(*stored.position, math.radians(stored.heading))
@@ -206,7 +211,9 @@ def _read_floor(floor: schema.Floor) -> Floor:
         name=floor.name,
         joined=floor.joined,
         cameras=tuple(map(camera, floor.cameras)),
-        rooms=tuple(Room(r.name, shape(r), r.ceiling, r.confidence) for r in floor.rooms),
+        rooms=tuple(
+            Room(r.name, shape(r), r.ceiling, r.confidence, r.kind, r.presumed) for r in floor.rooms
+        ),
         walls=walls,
         doors=tuple(map(opening, floor.doors)),
         windows=tuple(map(opening, floor.windows)),

@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from floorplan.core.plan import DoorKind, RoomKind
+
 FORMAT = 1
 EXTENT = 1000  # metres from the origin; no home reaches it
 
@@ -36,6 +38,8 @@ class Room(Struct, kw_only=True):
     area: Annotated[float, Meta(ge=0, description="Square metres, as the polygon gives them")]
     ceiling: Metres
     confidence: Chance = 1.0
+    kind: RoomKind | None = None
+    presumed: bool = False
 
 
 class Shape(Struct):
@@ -65,12 +69,16 @@ class Window(Struct):
 
     ends: tuple[Point, Point]
     thickness: Metres
+    sill: Annotated[float, Meta(ge=0, le=100)] | None = None
+    top: Metres | None = None
 
 
 class Door(Window):
     """Its ends lie midway through the wall. It has swings only where a leaf was seen open."""
 
     swings: Annotated[list[Swing], Meta(max_length=2)] = []
+    kind: DoorKind | None = None
+    entrance: bool = False
 
 
 class Floor(Struct, kw_only=True):

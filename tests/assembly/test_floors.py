@@ -5,12 +5,14 @@ import pytest
 import shapely
 from shapely import box
 
-from floorplan.assembly.floors import name_floors
 from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.storeys.building import build_home
 from floorplan.core.floor_names import floor_of, floors_by_folder
 from floorplan.core.geometry import column_bearings, direction
 from floorplan.core.observations import FloorMarks
-from tests.support.homes import CAMERAS, HEIGHT, fused, iou, layout_at
+from floorplan.core.plan import Flight, Unplaced
+from floorplan.core.tour import ON_STAIRS
+from tests.support.homes import CAMERAS, HEIGHT, fused, iou, layout_at, observed
 from tests.support.plans import plan_of, svg_of
 
 FLIGHT = box(4.9, 1.8, 6, 4.4)
@@ -19,12 +21,13 @@ HOME = fused()
 
 def group(folder, cameras=5, stairs=()):
     own = tuple(replace(c, file=f"{folder}{c.file}") for c in HOME.cameras[:cameras])
-    return replace(HOME, cameras=own, stairs=stairs)
+    return replace(HOME, cameras=own, stairs=tuple(map(Flight, stairs)))
 
 
 def names(*groups, shot_on_stairs=False):
     known = floors_by_folder(camera.file for group in groups for camera in group.cameras)
-    return [floor.name for floor in name_floors(groups, known, shot_on_stairs, DEFAULTS.rooms)]
+    tour = replace(observed([], []), unplaced=[Unplaced("", ON_STAIRS)] * shot_on_stairs)
+    return [floor.name for floor in build_home(groups, tour, known, HEIGHT, DEFAULTS)]
 
 
 @pytest.mark.parametrize(
@@ -71,7 +74,7 @@ def test_stairs_are_marked_where_the_views_agree():
     layouts[0] = seeing(CAMERAS[0], FLIGHT | box(0.6, 3, 2.2, 4.2))  # a shelf fools one of them
     floor = fused(layouts=layouts)
     [flight] = floor.stairs
-    assert iou(flight, FLIGHT) > 0.75
+    assert iou(flight.outline, FLIGHT) > 0.75
     svg = svg_of(plan_of(floor))
     treads_and_outline = svg.findall(".//*[@id='floor-1-flight-1']/{*}path")
     assert len(treads_and_outline) in range(9, 12)

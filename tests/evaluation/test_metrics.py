@@ -15,7 +15,7 @@ from floorplan.datasets.ground_truth import GroundTruth
 from floorplan.datasets.shots import Shot
 from floorplan.evaluation.layout import Prism, compare, corner_error, layout_tables, score_layout
 from floorplan.evaluation.manhattan import manhattan
-from floorplan.evaluation.plan import score_plan
+from floorplan.evaluation.plan import score_home, score_plan
 from floorplan.evaluation.pose import PairScore, PoseError, pose_tables, score_pair
 from tests.support import homes
 
@@ -150,6 +150,19 @@ def test_another_floors_camera_is_wrong_only_in_this_floors_frame():
     truth, other = survey(homes.CAMERAS[:4]), replace(survey(), cameras=survey().cameras[4:])
     assert score_plan([survey()], truth)["wrong"] == 1
     assert score_plan([truth, other], truth)["wrong"] == 0
+
+
+def test_a_fragment_at_a_wild_scale_has_wrong_cameras():
+    assert score_plan([survey(size=1.5)], survey())["wrong"] >= 2
+
+
+def test_a_camera_on_stairs_may_be_right_in_the_other_floors_frame():
+    lower, both = survey(), survey([*homes.CAMERAS, Pose(5, 3, 1)])
+    upper = replace(both, cameras=both.cameras[5:])
+    rows = score_home([both], [lower, upper])
+    assert [(row["right"], row["wrong"]) for row in rows] == [(1, 0), (1, 0)]
+    astray = survey([*homes.CAMERAS, Pose(3, 3, 1)])
+    assert score_home([astray], [lower, upper])[0]["wrong"] == 1
 
 
 def test_a_mirrored_plan_does_not_fit():

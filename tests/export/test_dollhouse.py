@@ -12,6 +12,7 @@ import trimesh
 from shapely import box
 
 from floorplan.core.geometry import Pose
+from floorplan.core.plan import Flight
 from floorplan.export.dollhouse.stacking import stands
 from tests.support.commands import ROOT, needs
 from tests.support.homes import BEDROOM, CAMERAS, CEILING, LIVING, assert_close, iou
@@ -103,7 +104,7 @@ def test_a_surface_takes_the_view_that_sees_it_best_and_none_through_a_wall():
 
 
 def test_floors_are_stacked_by_their_walls_and_stairs():
-    lower = replace(home(), stairs=(box(4.9, 1.8, 6, 4.4),))
+    lower = replace(home(), stairs=(Flight(box(4.9, 1.8, 6, 4.4)),))
     lost = Pose(-20, 7, np.pi / 2)
     upper = replace(lower, name="Floor 2").moved(lost)
     apart = replace(home(), name="Garage", joined=False)

@@ -71,10 +71,10 @@ def _treads(path: LineString, reach: float = 0.45) -> list[Floats]:
     points, found = np.array(path.coords), []
     for k, (start, stop) in enumerate(pairwise(points)):
         if length := math.dist(start, stop):
-            along, end = (stop - start) / length, length - LANDING * (k < len(points) - 2)
-            across = np.outer([-reach, reach], right_of(along))
-            steps = np.arange(LANDING if k else TREAD, end, TREAD)
-            found += [start + step * along + across for step in [*steps[steps < end - 0.1], end]]
+            along, turns = (stop - start) / length, k < len(points) - 2
+            end, across = length - LANDING * turns, np.outer([-reach, reach], right_of(along))
+            steps = [*np.arange(LANDING if k else TREAD, end - 0.1, TREAD), *[end] * turns]
+            found += [start + step * along + across for step in steps]
     return found
 
 
