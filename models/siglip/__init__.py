@@ -1,0 +1,1 @@
+"""SigLIP: the published model that takes the second look."""
