@@ -2,7 +2,7 @@
 
 import typer
 
-from floorplan.commands import evaluate, export, make_data, reconstruct, train
+from floorplan.commands import download, evaluate, export, make_data, reconstruct, train
 
 app = typer.Typer(
     help="A floor plan and a 3D mesh from 360° photographs.",
@@ -14,6 +14,7 @@ app.command()(reconstruct.reconstruct)
 app.command()(reconstruct.layout)
 app.command()(export.export)
 app.command()(export.schema)
+app.command()(download.download)
 app.command()(train.train)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(make_data.generate)
