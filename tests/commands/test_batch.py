@@ -4,14 +4,16 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from importlib.util import find_spec
 
 import psutil
+import pytest
 
 from floorplan import api
 from floorplan.models.inference import predictor as inference
-from tests.support.commands import CLI, PANOS, needs, run, succeed, tour_of
+from tests.support.commands import CLI, PANOS, ROOT, needs, run, succeed, tour_of
 
 FILES = ["model.glb", "plan.json", "plan.svg", "report.html"]
 
@@ -87,6 +89,38 @@ def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
     listening = {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
     assert listening
     assert listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+# Ray reads its settings as it is imported, so this needs a process of its own.
+WITH_QUOTA = """
+import os
+from floorplan.commands.app import app
+from floorplan.commands.batch import cluster
+
+def report(job):
+    import ray
+    cpus, gpus = ray.cluster_resources().get("CPU", 0), os.environ["CUDA_VISIBLE_DEVICES"]
+    return cluster.Outcome(job, "skipped", remark=f"{cpus:g} CPUs, GPUs [{gpus}]")
+
+def set_quota(*_):
+    import ray._private.utils
+    ray._private.utils._get_docker_cpus = lambda: float(os.environ["QUOTA"])
+
+cluster.attempt, cluster.require_extra = report, set_quota
+app()
+"""
+
+
+@pytest.mark.parametrize(("quota", "cpus"), [("0.5", 0), ("1.5", 1)])
+def test_ray_keeps_to_a_containers_quota_and_hides_gpus(tmp_path, quota, cpus):
+    needs(find_spec("ray"), "the extra ray")
+    tours = [tour_of(tmp_path / name, "05.jpg") for name in "ab"]
+    command = [sys.executable, "-c", WITH_QUOTA, "reconstruct", *tours, "--ray", "auto"]
+    settings = os.environ | {"QUOTA": quota, "CUDA_VISIBLE_DEVICES": "0"}
+    result = subprocess.run(
+        command, cwd=ROOT, env=settings, capture_output=True, text=True, timeout=120, check=True
+    )
+    assert result.stdout.count(f"{cpus} CPUs, GPUs []") == 2
 
 
 def test_a_cluster_that_does_not_answer_is_reported_at_once(tmp_path):

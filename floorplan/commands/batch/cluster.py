@@ -19,6 +19,9 @@ LOCAL = "auto"
 PATIENCE = 10  # seconds, for a cluster to answer
 RETRIES = 3  # of a tour whose worker died
 OBJECT_STORE = 80 * 2**20  # bytes, the least allowed: only paths and figures pass through it
+NO_GPU = {"env_vars": {"CUDA_VISIBLE_DEVICES": ""}}  # torch for AMD's heeds it too
+# Ray's own count of CPUs knows a container's quota, and this resource knows `taskset`.
+CORE = "usable_core"
 
 
 def outcomes_on_ray(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
@@ -28,8 +31,12 @@ def outcomes_on_ray(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
         wants_gpu = jobs[0].options.device is Device.CUDA
         if wants_gpu and not ray.cluster_resources().get("GPU"):
             raise FloorplanError("Ray finds no GPU: use --device cpu.")
+        # A task that asks for no GPU still sees them all, and `auto` would take the first.
+        needs: dict[str, Any] = {"num_gpus": 1} if wants_gpu else {"runtime_env": NO_GPU}
+        if address == LOCAL:
+            needs |= _local_needs(ray.cluster_resources())
         # A worker that lives on keeps its networks loaded.
-        task = ray.remote(max_retries=RETRIES, max_calls=0, num_gpus=int(wants_gpu))(attempt)
+        task = ray.remote(max_retries=RETRIES, max_calls=0, **needs)(attempt)
         pending = {task.remote(_from_anywhere(job)): job for job in jobs}
         while pending:
             [ready], _ = ray.wait(list(pending))
@@ -44,6 +51,13 @@ def outcomes_on_ray(jobs: Sequence[Job], address: str) -> Iterator[Outcome]:
         ray.shutdown()
 
 
+def _local_needs(resources: dict[str, float]) -> dict[str, Any]:
+    """Ray counts a quota of less than one CPU as none. Tours then run one at a time."""
+    if resources.get("CPU"):
+        return {"resources": {CORE: 1}}
+    return {"num_cpus": 0, "resources": {CORE: resources[CORE]}}
+
+
 def _connected(address: str) -> Any:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     if address == LOCAL:  # Ray runs any code that it is sent, so it listens to this machine alone
@@ -56,7 +70,7 @@ def _connected(address: str) -> Any:
         settings = {
             "address": "local",
             "_node_ip_address": "127.0.0.1",
-            "num_cpus": cores(most=None),
+            "resources": {CORE: cores(most=None)},
             "include_dashboard": False,
             "object_store_memory": OBJECT_STORE,
         }
