@@ -18,6 +18,8 @@ from floorplan.datasets.tours import MALFORMED, NOMINAL_HEIGHT, Broken, Dataset,
 
 PICTURES, LABELS = "img", "label_cor"
 COLUMNS, ROWS = 1024, 512
+# These two circulate in one folder, and are told apart by how their pictures' names begin.
+SUBSETS = {"pano_": "PanoContext", "camera_": "Stanford 2D-3D"}
 
 
 @dataclass
@@ -34,7 +36,11 @@ class CornerLists(Dataset):
             return []
         room = Outline(sides_of(polygon))
         shot = Shot(home, home, Pose(), NOMINAL_HEIGHT, metric=False, room=room, ceiling=ceiling)
-        return [Tour((shot,), (file,), (polygon,))]
+        return [Tour((shot,), (file,), (polygon,), subset=subset_of(home))]
+
+
+def subset_of(picture: str) -> str:
+    return next((name for start, name in SUBSETS.items() if picture.startswith(start)), "")
 
 
 def read_corners(text: str) -> tuple[Polygon, float]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from floorplan.core.errors import FloorplanError
 from floorplan.datasets.choices import Layout, Split
-from floorplan.datasets.corner_lists import LABELS, PICTURES, CornerLists
+from floorplan.datasets.corner_lists import LABELS, PICTURES, CornerLists, subset_of
 from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.tours import MALFORMED, Dataset, fault_of
 from floorplan.datasets.zind.reader import ANNOTATIONS
@@ -63,8 +63,8 @@ def open_zind(
             homes, caveat = sorted(map(str, json.loads(file.read_bytes())[split])), ""
         file, names = folder / SIMPLICITY, None
         if simple and file.exists():
-            keys = (key.split("_") for key, yes in json.loads(file.read_bytes()).items() if yes)
-            names = frozenset(f"{parts[0]}/pano_{parts[-1]}" for parts in keys)
+            keys = (key for key, yes in json.loads(file.read_bytes()).items() if yes)
+            names = frozenset(name for key in keys for name in _pano_names(key))
     except MALFORMED as error:
         raise FloorplanError(f"Cannot use {file}: {fault_of(error)}.") from error
     if not set(homes) & set(present):
@@ -72,10 +72,22 @@ def open_zind(
     return Zind(folder, homes, layout, simple, names, judge, caveat=caveat)
 
 
+def is_matterport(folder: Path) -> bool:
+    """Corner lists that are neither PanoContext's nor Stanford's count as MatterportLayout."""
+    pictures = _pictures(folder / SPLIT_FOLDERS[Split.TRAIN][0]) or _pictures(folder)
+    return bool(pictures) and not any(map(subset_of, pictures))
+
+
 def _zind_homes(folder: Path) -> list[str]:
     if (folder / ANNOTATIONS).is_file():
         return [folder.resolve().name]
     return sorted(file.parent.name for file in folder.glob(f"[!.]*/{ANNOTATIONS}"))
+
+
+def _pano_names(key: str) -> tuple[str, str]:
+    """The short and the long name of a panorama such as 0012_floor_01_partial_room_03_pano_7."""
+    home, _, place = key.partition("_")
+    return f"{home}/pano_{place.rpartition('_')[2]}", f"{home}/{place}"
 
 
 def _pictures(folder: Path) -> list[str]:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shapely import Polygon
+from shapely.affinity import scale
 from shapely.errors import ShapelyError
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats
+from floorplan.datasets.prisms import Prism
 from floorplan.datasets.shots import Shot
 
 NOMINAL_HEIGHT = 1.6  # of a camera whose height nobody measured, as the papers take it
@@ -24,6 +26,15 @@ class Tour:
     # Each shot's annotated room, in its camera's frame. None where the camera is not within it.
     polygons: tuple[Polygon | None, ...]
     overlap: Floats | None = None  # [shots, shots], co-visibility scores, if pairs are labelled
+    subset: str = ""  # the dataset that it comes from, where one folder pools several
+
+    def prism(self, k: int) -> Prism | None:
+        """Shot k's true room, if it has one."""
+        shot, polygon = self.shots[k], self.polygons[k]
+        if not (polygon and shot.ceiling):
+            return None
+        room = scale(polygon, 1 / shot.height, 1 / shot.height, origin=(0, 0))
+        return Prism(room, shot.ceiling / shot.height)
 
 
 @dataclass

@@ -5,13 +5,14 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from floorplan.core.geometry import Pixels, bearing_of, length_of, right_of, wrap
 from floorplan.datasets.shots import Door, Shot
-from floorplan.models.devices import as_images, mixed_precision
+from floorplan.models.devices import CPU, as_images, mixed_precision
 from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.networks.doors import CROP, DoorClassifier
 from floorplan.models.projection import SQUEEZED
@@ -48,6 +49,10 @@ class DoorLabeller:
 
     def __init__(self, weights: Path | None, device: torch.device) -> None:
         self.weights, self.device = weights or SHIPPED, device
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A loader process gets no classifier. It finds its labels cached, or uses its CPU."""
+        return {"weights": self.weights, "device": CPU, "key": self.key}
 
     @cached_property
     def key(self) -> str:

@@ -3,10 +3,11 @@
 import json
 import math
 import statistics
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from shapely import Polygon
@@ -32,7 +33,7 @@ class Drawing:
 
 @dataclass(frozen=True, eq=False)
 class Pano:
-    name: str  # its home and its key, such as 0012/pano_7
+    name: str  # its home and its key, such as 0012/pano_7. `_names` says what a repeated key adds
     file: Path
     room: str  # its complete room
     floor_from_camera: Pose
@@ -98,11 +99,22 @@ class Storey:
         return np.concatenate([np.zeros((0, 2, 2)), *ends]) * MIRROR * self.metres
 
 
+class _Place(NamedTuple):
+    """A panorama's keys in the file's tree."""
+
+    floor: str
+    room: str
+    part: str
+    key: str
+
+
 def read_home(folder: Path, name: str, skipped: dict[str, str]) -> list[Storey]:
     """Its floors. Whatever has no usable pose or picture goes into `skipped`."""
     try:
         document = json.loads((folder / ANNOTATIONS).read_bytes())
-        storeys = [_storey(document, key, folder, name, skipped) for key in document["merger"]]
+        floors = document["merger"]
+        names = _names([place for floor in floors for place, _ in _entries(floors, floor)], name)
+        storeys = [_storey(document, floor, folder, name, names, skipped) for floor in floors]
     except MALFORMED as error:
         skipped[name] = fault_of(error)
         return []
@@ -110,14 +122,19 @@ def read_home(folder: Path, name: str, skipped: dict[str, str]) -> list[Storey]:
 
 
 def _storey(
-    document: dict[str, Any], floor: str, folder: Path, home: str, skipped: dict[str, str]
+    document: dict[str, Any],
+    floor: str,
+    folder: Path,
+    home: str,
+    names: Mapping[_Place, str],
+    skipped: dict[str, str],
 ) -> Storey:
     entries = []
-    for room, key, fields in _entries(document["merger"][floor]):
+    for place, fields in _entries(document["merger"], floor):
         try:  # in ZInD's own units first, since a floor with no scale takes one from its cameras
-            entries.append((_pano(fields, room, f"{home}/{key}", folder, 1.0), fields))
+            entries.append((_pano(fields, place.room, names[place], folder, 1.0), fields))
         except MALFORMED as error:
-            skipped[f"{home}/{key}"] = fault_of(error)
+            skipped[names[place]] = fault_of(error)
     scale = (document.get("scale_meters_per_coordinate") or {}).get(floor)
     metric = isinstance(scale, int | float) and 0 < scale < math.inf
     heights = [pano.height for pano, _ in entries] or [1.0]
@@ -127,10 +144,17 @@ def _storey(
     return Storey(f"{home}/{floor}", metres, metric, panos, redraw)
 
 
-def _entries(rooms: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
-    for room, parts in rooms.items():
-        for part in parts.values():
-            yield from ((room, key, fields) for key, fields in part.items())
+def _entries(floors: dict[str, Any], floor: str) -> Iterator[tuple[_Place, Any]]:
+    for room, parts in floors[floor].items():
+        for part, panos in parts.items():
+            yield from ((_Place(floor, room, part, key), fields) for key, fields in panos.items())
+
+
+def _names(places: list[_Place], home: str) -> dict[_Place, str]:
+    """Some homes repeat a key. Those panoramas are named as their files are, or by their place."""
+    forms = {p: (p.key, f"{p.floor}_{p.part}_{p.key}", "_".join(p)) for p in places}
+    counts = Counter(name for names in forms.values() for name in names)
+    return {place: f"{home}/{min(names, key=counts.__getitem__)}" for place, names in forms.items()}
 
 
 def _pano(fields: dict[str, Any], room: str, name: str, folder: Path, metres: float) -> Pano:

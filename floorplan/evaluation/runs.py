@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from shapely.affinity import scale
-
 from floorplan.core.progress import Track
 from floorplan.core.threads import in_threads
 from floorplan.datasets.doors.crops import DoorLabeller
 from floorplan.datasets.doors.sets import FOLDERS, read_crops
 from floorplan.datasets.tours import Dataset, Tour
 from floorplan.datasets.zind.tours import Zind
-from floorplan.evaluation.layout import Prism, layout_tables, score_layout
+from floorplan.evaluation.layout import Score, layout_tables, score_layout
 from floorplan.evaluation.pose import pose_tables, score_pair
-from floorplan.evaluation.tables import Row, Tables, share
+from floorplan.evaluation.tables import Tables, share
 from floorplan.models.inference.predictor import Encoded, Predictor
 from floorplan.photos.reading import UnusablePhoto
 from floorplan.photos.unwrapping import load_panorama
@@ -22,13 +20,11 @@ CROP_BATCH = 32
 
 
 def evaluate_layout(dataset: Dataset, predictor: Predictor, cuboid: bool, track: Track) -> Tables:
-    def score(place: tuple[Tour, int]) -> tuple[str, Row, Row] | None:
+    def score(place: tuple[Tour, int]) -> Score | None:
         tour, k = place
-        shot, polygon = tour.shots[k], tour.polygons[k]
-        if not (polygon and shot.ceiling and (encoded := _encoded(dataset, predictor, tour, k))):
+        if not ((truth := tour.prism(k)) and (encoded := _encoded(dataset, predictor, tour, k))):
             return None
-        room = scale(polygon, 1 / shot.height, 1 / shot.height, origin=(0, 0))
-        return score_layout(encoded.layout, Prism(room, shot.ceiling / shot.height), cuboid)
+        return score_layout(encoded.layout, truth, cuboid, tour.subset)
 
     places = ((tour, k) for tour in _tours(dataset, track) for k in range(len(tour.shots)))
     scores = list(filter(None, in_threads(score, places)))

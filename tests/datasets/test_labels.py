@@ -2,6 +2,7 @@
 
 import math
 import os
+import pickle
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -36,6 +37,22 @@ def labelled(folder):
     dataset = open_zind(folder, Split.TEST, judge=DoorLabeller(None, torch.device("cpu")))
     [tour] = dataset.walk(dataset.homes)
     return tour
+
+
+def test_a_loader_process_gets_the_labels_without_the_classifier(tmp_path):
+    def edit(panos, _):
+        for pano in panos.values():
+            del pano["layout_complete"]["doors_open"]
+
+    folder, judge = write_home(tmp_path / "h", edit=edit), DoorLabeller(None, torch.device("cpu"))
+    dataset = open_zind(folder, Split.TEST, judge=judge)
+    [tour] = dataset.read("h")
+    assert "classifier" in vars(judge)
+    sent = pickle.dumps(dataset)
+    assert len(sent) < 2000
+    copy = pickle.loads(sent)
+    assert copy.read("h")[0].overlap == pytest.approx(tour.overlap)
+    assert "classifier" not in vars(copy.judge)
 
 
 def shared_points(a, b):

@@ -11,6 +11,7 @@ from floorplan.core.geometry import Pose, column_bearings
 from floorplan.datasets.choices import Layout, Split
 from floorplan.datasets.corner_lists import read_corners
 from floorplan.datasets.folders import open_dataset
+from floorplan.datasets.ground_truth import zind_ground_truth
 from floorplan.datasets.tours import Broken
 from floorplan.datasets.zind.tours import is_simple
 from tests.support import homes
@@ -108,6 +109,29 @@ def test_simple_rooms_hide_no_two_neighbouring_corners(tmp_path):
     labels = {f"0001_floor_01_partial_room_00_pano_{k}": k == 2 for k in range(5)}
     (tmp_path / "room_shape_simplicity_labels.json").write_text(json.dumps(labels))
     assert list(read(tmp_path, Layout.RAW, simple=True)[0]) == ["0001/pano_2"]
+
+
+def test_panoramas_that_share_a_key_are_all_kept(tmp_path):
+    def edit(panos, document):
+        rooms = document["merger"]["floor_01"]
+        rooms["complete_room_0"] = {
+            "partial_room_01": {"pano_5": panos[0], "pano_6": panos[1]},
+            "partial_room_02": {"pano_5": panos[2]},
+        }
+        rooms["complete_room_1"] = {"partial_room_02": {"pano_5": panos[3]}}
+
+    write_home(tmp_path / "1348", edit=edit)
+    [storey] = open_dataset(tmp_path, Split.TEST, Layout.RAW, False, None).storeys("1348")
+    assert {name: file.name for name, file in zind_ground_truth(storey)[1].items()} == {
+        "1348/floor_01_partial_room_01_pano_5": "0.jpg",
+        "1348/pano_6": "1.jpg",
+        "1348/floor_01_complete_room_0_partial_room_02_pano_5": "2.jpg",
+        "1348/floor_01_complete_room_1_partial_room_02_pano_5": "3.jpg",
+    }
+    labels = {f"1348_floor_01_partial_room_0{k}_pano_5": k == 1 for k in (1, 2)}
+    (tmp_path / "room_shape_simplicity_labels.json").write_text(json.dumps(labels))
+    shots, _ = read(tmp_path, Layout.RAW, simple=True)
+    assert list(shots) == ["1348/floor_01_partial_room_01_pano_5"]
 
 
 def test_a_corner_list_worked_by_hand():

@@ -7,6 +7,7 @@ import pytest
 
 from floorplan.datasets import EXAMPLE
 from tests.support.commands import figures, run, succeed
+from tests.support.zind_homes import write_corner_lists
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +22,18 @@ def test_layouts(home):
     assert tables["skipped"] == {}
     assert tables["layout"]["all"]["iou_2d"] > 0.9
     assert tables["layout_manhattan"]["4 corners"]["corner_error_pct"] < 0.6
+
+
+def test_panocontext_and_stanford_are_reported_apart(tmp_path):
+    small, huge = ([(-r, -r), (-r, r), (r, r), (r, -r)] for r in (1.5, 30))
+    write_corner_lists(tmp_path, [small, small, huge], ["pano_a", "pano_b", "camera_c"])
+    tables = figures("layout", "--data", tmp_path, "--cuboid")
+    for rows in tables["layout"], tables["layout_manhattan"]:
+        counts = {name: row["panoramas"] for name, row in rows.items()}
+        assert counts == {"4 corners": 3, "PanoContext": 2, "Stanford 2D-3D": 1, "all": 3}
+        pano, stanford, both = (row["iou_2d"] for row in list(rows.values())[1:])
+        assert stanford < 0.02 < 0.1 < pano
+        assert both == pytest.approx((2 * pano + stanford) / 3)
 
 
 def test_poses_within_rooms_and_through_doors(home):

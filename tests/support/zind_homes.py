@@ -82,10 +82,11 @@ def corner_lines(corners, headroom=0.6):
     return "\n".join(lines) + "\n"
 
 
-def write_corner_lists(folder, rooms):
+def write_corner_lists(folder, rooms, names=None):
     for name in "img", "label_cor":
         (folder / name).mkdir(parents=True)
     for number, corners in enumerate(rooms):
-        shutil.copy(EXAMPLE / "panos" / f"{number:02}.jpg", folder / "img" / f"room.{number}.jpg")
-        (folder / "label_cor" / f"room.{number}.txt").write_text(corner_lines(corners))
+        name = names[number] if names else f"room.{number}"
+        shutil.copy(EXAMPLE / "panos" / f"{number:02}.jpg", folder / "img" / f"{name}.jpg")
+        (folder / "label_cor" / f"{name}.txt").write_text(corner_lines(corners))
     return folder
