@@ -1,5 +1,6 @@
 """What programs call, and the commands too. Heavy imports wait until they are needed."""
 
+import logging
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
@@ -13,12 +14,16 @@ if TYPE_CHECKING:
     from floorplan.core.observations import RoomLayout
     from floorplan.core.plan import FloorPlan
     from floorplan.models.inference.predictor import Predictor
+    from floorplan.models.siglip.eye import Eye
     from floorplan.photos.finding import TourFolder
     from floorplan.photos.preparing import LevelPanorama
 
 # Metres. Any tripod is within this, and the usual heights in feet, inches or centimetres are not.
 MIN_HEIGHT, MAX_HEIGHT = 0.5, 2.5
 
+NO_SECOND_LOOK = "Names, doors and windows get no second look until you run `floorplan download`."
+
+log = logging.getLogger(__name__)
 _last: Predictor | None = None
 
 
@@ -29,6 +34,7 @@ def reconstruct(
     cache: str | Path | None = None,
     weights: str | Path | None = None,
     device: Device | str = Device.AUTO,
+    second_look: bool | str | Path = True,
     track: Track = untracked,
     on_remove: Callable[[Path], object] = lambda path: None,
 ) -> FloorPlan:
@@ -38,6 +44,7 @@ def reconstruct(
     the networks' results and the pictures are kept; without it nothing is written. The networks
     stay loaded for the next call. A mistake that the user can mend raises `FloorplanError`.
     With a `cache`, `layout`'s files of a left-out photograph are removed and given to `on_remove`.
+    The `second_look` uses the model that `floorplan download` fetched, or the one in a folder.
     """
     from floorplan.corrections.reading import read_corrections
     from floorplan.photos.finding import TourFolder, find_photos
@@ -46,12 +53,13 @@ def reconstruct(
     tour = folder if isinstance(folder, TourFolder) else find_photos(Path(folder))
     results = Path(cache) if cache else None
     predictor = _predictor(weights, choice(Device, device, "device"))
+    eye = _eye(second_look, predictor.device)
     corrections = read_corrections(tour, results)
 
     from floorplan import pipeline
 
     return pipeline.reconstruct(
-        tour, corrections, predictor, camera_height, results, track, on_remove
+        tour, corrections, predictor, eye, camera_height, results, track, on_remove
     )
 
 
@@ -92,6 +100,18 @@ def check_height(metres: float | None) -> None:
         raise FloorplanError(
             f"The camera height is in metres, from {MIN_HEIGHT} to {MAX_HEIGHT}: got {metres:g}."
         )
+
+
+def _eye(choice: bool | str | Path, device: Device) -> Eye | None:
+    from floorplan.models.siglip.eye import eye_for
+    from floorplan.models.siglip.files import find_weights
+
+    if choice is False:
+        return None
+    if file := find_weights(None if choice is True else Path(choice)):
+        return eye_for(file, device)
+    log.warning(NO_SECOND_LOOK)
+    return None
 
 
 def _predictor(weights: str | Path | None, device: str) -> Predictor:

@@ -8,6 +8,7 @@ from floorplan.assembly.floors import compose_plan
 from floorplan.assembly.fusion import fuse
 from floorplan.assembly.parameters import DEFAULTS, Parameters
 from floorplan.assembly.rooms.description import describe
+from floorplan.assembly.rooms.naming import with_numbers
 from floorplan.assembly.solving import adjust, solve_poses
 from floorplan.assembly.storeys.resection import with_stair_shots
 from floorplan.core.constraints import UNCONSTRAINED, Constraints
@@ -22,7 +23,9 @@ from floorplan.export.plan_json import as_stored, plan_digest
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.matching import match_pairs
 from floorplan.frontend.selection import encode_shots
+from floorplan.looks.looking import second_look
 from floorplan.models.inference.predictor import Predictor
+from floorplan.models.siglip.eye import Eye
 from floorplan.photos.finding import TourFolder
 from floorplan.photos.preparing import level
 from floorplan.store.layout_files import remove_layouts
@@ -32,6 +35,7 @@ def reconstruct(
     folder: TourFolder,  # from `find_photos`
     corrections: Corrections,
     predictor: Predictor,
+    eye: Eye | None,
     camera_height: float | None,
     results: Path | None,
     track: Track,
@@ -46,7 +50,9 @@ def reconstruct(
     if earlier := before_puts(corrections, constraints):
         constraints = after_puts(corrections, constraints, assemble(tour, camera_height, earlier))
     plan = assemble(tour, camera_height, constraints, track)
-    plan = as_stored(apply_edits(plan, corrections))
+    plan = second_look(as_stored(plan), eye, cache.looks, track)
+    cache.save(tour)
+    plan = as_stored(apply_edits(with_numbers(plan), corrections))
 
     for path in remove_layouts(folder, results, constraints.left_out) if results else ():
         on_remove(path)

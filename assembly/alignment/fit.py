@@ -6,7 +6,7 @@ often, so a few such coincidences join rooms that share no view.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,7 +18,7 @@ from floorplan.assembly.alignment.parameters import AlignmentParameters
 from floorplan.assembly.dimensions import USUAL_THICKNESS
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Bools, Floats, Pose, length_of, right_of, turned
-from floorplan.core.observations import ROOM_KINDS, Role
+from floorplan.core.observations import Role
 from floorplan.core.plan import Floor
 from floorplan.core.shapes import sides_of
 
@@ -34,14 +34,12 @@ class PartialPlan:
     windows: list[OuterOpening]
     # [n, 3, 2]: what is seen through doorways. The camera, a point just past the door, and a wall.
     glimpses: Floats
-    garage: float  # the chance that it is one
 
     @classmethod
     def of(cls, floor: Floor, views: Sequence[View], params: AlignmentParameters) -> Self:
         rooms = shapely.union_all([room.outline for room in floor.rooms])
         sides = np.concatenate([sides_of(room.outline) for room in floor.rooms])
         glimpses = np.concatenate([_glimpses(view, params) for view in views])
-        kinds = [view.layout.kinds for view in views if view.layout.kinds is not None]
         core = rooms.buffer(-params.outline_margin, join_style="mitre")
         shapely.prepare([rooms, core])
         return cls(
@@ -51,8 +49,16 @@ class PartialPlan:
             exits(rooms, floor.doors, params),
             exits(rooms, floor.windows, params),
             glimpses[~shapely.contains_xy(rooms, *glimpses[:, 1].T)],
-            float(np.mean(kinds, 0)[ROOM_KINDS.index("garage")]) if kinds else 0.0,
         )
+
+    def scaled(self, factor: float) -> PartialPlan:
+        """About the origin. Its doors keep their widths, which are read from near by."""
+        rooms, core = shapely.transform([self.rooms, self.core], lambda xy: xy * factor)
+        doors, windows = (
+            [replace(each, middle=each.middle * factor) for each in openings]
+            for openings in (self.doors, self.windows)
+        )
+        return PartialPlan(rooms, core, self.sides * factor, doors, windows, self.glimpses * factor)
 
     def holds(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.rooms, points[:, 0], points[:, 1])

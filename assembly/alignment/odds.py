@@ -19,6 +19,7 @@ def features_of(
     fit: FitFeatures,
     support: float,
     overlap: float,
+    factor: float,
 ) -> Features:
     first, second = plans
     moved = shapely.transform(second.rooms, lambda xy: first_from_second.apply(xy).astype(float))
@@ -38,13 +39,9 @@ def features_of(
         "free_space": math.log1p(hypothesis.free_space_penalty),
         "unseen_overlap": math.log1p(hypothesis.covisibility_penalty),
         "overlap": math.log1p(overlap),
-        # A room lies behind some door, so the fewer are unexplained, the likelier is each.
-        "choices": math.log1p(len(first.doors) * len(second.doors)),
         # Zero in a gap of the outline, and over 1 where it sticks out.
         "bulge": math.log1p((whole - host) / shapely.area(moved)),
-        "size": math.log(len(hypothesis.second)),
-        # It is entered by one door, which is shut, and is no part of the home's outline.
-        "garage": second.garage * bool(fit.doors),
+        "resized": float(factor != 1),
     }
 
 

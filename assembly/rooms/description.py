@@ -9,7 +9,7 @@ from shapely import Polygon
 
 from floorplan.assembly.openings.swings import with_swings
 from floorplan.assembly.parameters import Parameters
-from floorplan.assembly.rooms.naming import RoomClassifier
+from floorplan.assembly.rooms.naming import KINDS_BY_NAME, RoomClassifier
 from floorplan.assembly.rooms.open_plans import named_areas
 from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.rooms.stairs import find_stairs
@@ -42,4 +42,5 @@ def _room(
     gaps = shapely.distance(outline, shapely.points([view.position for view in views]))
     inside = [views[k] for k in np.flatnonzero(gaps <= max(params.near_room, gaps.min())).tolist()]
     ceiling = np.median([view.layout.ceiling * view.height for view in inside])
-    return Room(name, outline, float(ceiling), seen * max(view.confidence for view in inside))
+    confidence = seen * max(view.confidence for view in inside)
+    return Room(name, outline, float(ceiling), confidence, KINDS_BY_NAME.get(name))

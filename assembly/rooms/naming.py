@@ -1,8 +1,10 @@
 """What an area of floor is used for: what is seen in it, as far as its shape allows. Metres."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 import shapely
@@ -13,7 +15,7 @@ from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, column_bearings, direction
 from floorplan.core.observations import ROOM_KINDS
-from floorplan.core.plan import UNNAMED, Floor
+from floorplan.core.plan import UNNAMED, Floor, FloorPlan, Room, RoomKind
 
 KITCHEN, OFFICE = ROOM_KINDS.index("kitchen"), ROOM_KINDS.index("office")
 
@@ -27,8 +29,11 @@ class Use:
     width: tuple[float, float] = (0, math.inf)  # of the largest circle in it
     doors: int = 0  # at least
 
+    def fits(self, area: float, width: float) -> bool:
+        return self.area[0] <= area <= self.area[1] and self.width[0] <= width <= self.width[1]
 
-USES = {
+
+USES: dict[RoomKind, Use] = {
     "living": Use("Living room", (7, math.inf), (2.0, math.inf)),
     "bedroom": Use("Bedroom", (4.5, 60), (1.7, math.inf)),
     "kitchen": Use("Kitchen", (3, 60), (1.2, math.inf)),
@@ -40,7 +45,31 @@ USES = {
     "laundry": Use("Laundry", (1, 16)),
     "garage": Use("Garage", (11, math.inf), (2.2, math.inf)),
     "stairs": Use("Stairs", (1, 12), (0, 2.3)),
+    "balcony": Use("Balcony", (1.2, 60)),
+    "utility": Use("Utility", (1, 20)),
+    "pantry": Use("Pantry", (0.5, 10)),
 }
+SEEN_USES: dict[str, Use] = {k: use for k, use in USES.items() if k in ROOM_KINDS}  # by layouts
+KINDS_BY_NAME = {use.name: kind for kind, use in USES.items()}
+
+
+def used_as(room: Room, kind: RoomKind | None, presumed: bool = False) -> Room:
+    return replace(room, name=USES[kind].name if kind else UNNAMED, kind=kind, presumed=presumed)
+
+
+def with_numbers(plan: FloorPlan) -> FloorPlan:
+    """Names that repeat are numbered through the home."""
+    counts = Counter(room.name for floor in plan.floors for room in floor.rooms if room.kind)
+    numbers = {name: count(1) for name, total in counts.items() if total > 1}
+
+    def numbered(room: Room) -> Room:
+        is_repeated = room.name in numbers
+        return (
+            replace(room, name=f"{room.name} {next(numbers[room.name])}") if is_repeated else room
+        )
+
+    floors = (replace(floor, rooms=tuple(map(numbered, floor.rooms))) for floor in plan.floors)
+    return replace(plan, floors=tuple(floors))
 
 
 class RoomClassifier:
@@ -65,7 +94,7 @@ class RoomClassifier:
 
     def name(self, area: Polygon) -> str:
         chances = self.known[area] if area in self.known else self.chances(area)
-        use = USES.get(ROOM_KINDS[chances.argmax()])
+        use = SEEN_USES.get(ROOM_KINDS[chances.argmax()])
         # Cabinets and machines beside a sure kitchen are more often a laundry's, or a pantry's.
         # A desk stands as often in a bedroom as in an office.
         is_doubtful = chances.argmax() == OFFICE or (
@@ -76,10 +105,9 @@ class RoomClassifier:
 
     def chances(self, area: Polygon) -> Floats:
         """[ROOM_KINDS]. What its shape rules out is lost, so they sum to 1 or less."""
-        chances, width, doors = softmax(self._logits(area)), _width(area), self._doors(area)
-        for kind, use in USES.items():
-            fits = use.area[0] <= area.area <= use.area[1] and use.width[0] <= width <= use.width[1]
-            chances[ROOM_KINDS.index(kind)] *= fits and doors >= use.doors
+        chances, width, doors = softmax(self._logits(area)), width_of(area), self._doors(area)
+        for kind, use in SEEN_USES.items():
+            chances[ROOM_KINDS.index(kind)] *= use.fits(area.area, width) and doors >= use.doors
         if chances.max() < self.params.shape_chance and (told := self._by_shape(area)):
             chances *= 1 - self.params.shape_chance
             chances[ROOM_KINDS.index(told)] += self.params.shape_chance
@@ -94,7 +122,7 @@ class RoomClassifier:
             self._doors(area) >= self.params.min_corridor_doors
             and area.boundary.difference(self.walls).length
             < self.params.max_corridor_open * area.length
-            and _width(area) < self.params.max_corridor_width
+            and width_of(area) < self.params.max_corridor_width
         )
 
     def _doors(self, area: Polygon) -> int:
@@ -130,7 +158,7 @@ class RoomClassifier:
         )
 
 
-def _width(area: Polygon) -> float:
+def width_of(area: Polygon) -> float:
     return 2 * shapely.maximum_inscribed_circle(area, 0.05).length
 
 

@@ -19,11 +19,11 @@ from floorplan.assembly.rooms.parameters import RoomParameters
 from floorplan.assembly.views import View
 from floorplan.core.geometry import Floats, length_of
 from floorplan.core.observations import ROOM_KINDS
-from floorplan.core.plan import UNNAMED
+from floorplan.core.plan import UNNAMED, RoomKind
 from floorplan.core.shapes import polygons_of
 
 # Only these share a room: a bedroom with a desk is one. A hall is told by its shape.
-OPEN_KINDS = ("kitchen", "dining", "living")
+OPEN_KINDS: tuple[RoomKind, ...] = ("kitchen", "dining", "living")
 HALL = USES["hall"].name
 OPEN_NAMES = {*(USES[kind].name for kind in OPEN_KINDS), HALL, UNNAMED}
 

@@ -14,7 +14,7 @@ from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.assembly.storeys.resection import Body, resect
 from floorplan.core.floor_names import FloorName, numbered
 from floorplan.core.geometry import Pose, wrap
-from floorplan.core.plan import Camera, Floor, StackedBy
+from floorplan.core.plan import Camera, Floor, RoomKind, StackedBy
 from floorplan.core.tour import ObservedTour
 
 BASEMENT = "Basement"
@@ -113,7 +113,7 @@ def _order(
         named |= zip(_free_names(taken), unnamed, strict=False)
         guessed = [named[name] for name in sorted(named)]
     else:
-        ground = next((k for k in unnamed if _has(groups[k], "Kitchen")), 0)
+        ground = next((k for k in unnamed if _has(groups[k], "kitchen")), 0)
         below = [k for k in unnamed if _is_basement(groups[k], groups[ground], params)]
         guessed = list(dict.fromkeys([*below, ground, *unnamed]))
     # What is measured overrules what is guessed, but not what the user named.
@@ -150,8 +150,8 @@ def _is_storey(group: Floor, largest: Floor, params: StoreyParameters) -> bool:
     return is_large or bool(group.stairs and largest.stairs)
 
 
-def _has(floor: Floor, name: str) -> bool:
-    return any(room.name == name for room in floor.rooms)
+def _has(floor: Floor, kind: RoomKind) -> bool:
+    return any(room.kind == kind for room in floor.rooms)
 
 
 def _is_basement(floor: Floor, ground: Floor, params: StoreyParameters) -> bool:
@@ -161,7 +161,7 @@ def _is_basement(floor: Floor, ground: Floor, params: StoreyParameters) -> bool:
         return sum(w.line.length for w in each.windows) / each.walls.convex_hull.length
 
     is_dark = glazed(floor) < params.basement_windows * glazed(ground)
-    return is_dark and not (_has(floor, "Kitchen") or _has(floor, "Garage"))
+    return is_dark and not (_has(floor, "kitchen") or _has(floor, "garage"))
 
 
 def _squared(stand: Stand, floor: Floor, params: StoreyParameters) -> Stand:

@@ -9,6 +9,7 @@ from shapely import LineString, Point, Polygon
 from shapely.ops import substring
 
 from floorplan.assembly.dimensions import USUAL_THICKNESS
+from floorplan.assembly.rooms.naming import used_as
 from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.core.geometry import Floats, length_of, right_of
 from floorplan.core.plan import Direction, Flight, Floor
@@ -141,12 +142,10 @@ def _with_stairwell(
         return floor
     walls = (floor.walls | grown(well, USUAL_THICKNESS)) - grown(well | landing, 0.0005)
     first = min(floor.rooms, key=lambda room: room.outline.distance(well))
-    rooms = [
-        replace(r, name="Hall") if r is first and r.name == "Closet" else r for r in floor.rooms
-    ]
+    rooms = [used_as(r, "hall") if r is first and r.kind == "closet" else r for r in floor.rooms]
     return replace(
         floor,
-        rooms=(*rooms, replace(first, name="Stairs", outline=well)),
+        rooms=(*rooms, used_as(replace(first, outline=well), "stairs")),
         walls=shapely.MultiPolygon(polygons_of(grown(grown(walls, -0.01), 0.01))),
         doors=tuple(door for door in floor.doors if not door.line.intersects(well)),
         windows=tuple(window for window in floor.windows if not window.line.intersects(well)),

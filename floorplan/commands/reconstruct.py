@@ -51,6 +51,12 @@ def reconstruct(
     report: Annotated[bool, typer.Option(help="Write report.html.")] = True,
     device: DeviceOption = Device.AUTO,
     weights: WeightsOption = None,
+    second_look: Annotated[
+        bool, typer.Option(help="Check names, doors and windows with the downloaded model.")
+    ] = True,
+    look_model: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="That model, if it lies elsewhere.")
+    ] = None,
     ray: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Share the tours out on Ray: auto, or a cluster's."),
@@ -59,7 +65,8 @@ def reconstruct(
     """Turn a folder of panoramas into plan.svg, plan.json, model.glb and report.html."""
     with errors_as_one_line():
         chosen = formats_named([*(DEFAULT_FORMATS if report else ALWAYS), *(formats or [])])
-        options = Options(_metres(camera_height), units, tuple(chosen), cameras, device, weights)
+        height, look = _metres(camera_height), second_look and (look_model or True)
+        options = Options(height, units, tuple(chosen), cameras, device, weights, look)
         jobs = jobs_for(tours, out, options)
         if len(jobs) > 1 or ray:
             from floorplan.commands.batch.running import run_batch

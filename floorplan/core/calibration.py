@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 ALIGNMENT = {
     "constant": -4.4, "support": 3.3, "door": 2.3, "in_line": 3.6, "contacts": 1.3,
     "width_mismatch": -5.3, "blocked_windows": -3.4, "refuted": -1.2, "free_space": -1.5,
-    "unseen_overlap": -2.7, "overlap": -5.0, "choices": 0.0, "bulge": 0.0, "size": 0.0,
-    "garage": 0.0,
+    "unseen_overlap": -2.7, "overlap": -5.0, "bulge": 0.0, "resized": -1.5,
 }  # fmt: skip
 
 
@@ -15,7 +14,7 @@ ALIGNMENT = {
 class Calibration:
     """The defaults serve weights that have none."""
 
-    # These make the pair network's logit a true log-odds of overlap.
+    # These bring the pair network's logit to the scale that the solver's thresholds assume.
     overlap_slope: float = 1.0
     overlap_shift: float = 0.0
     alignment: dict[str, float] = field(default_factory=ALIGNMENT.copy)

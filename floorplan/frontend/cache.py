@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from floorplan.core.digests import code_digest, digest_of
+from floorplan.core.geometry import Floats
 from floorplan.core.observations import Correspondence, Sightline
 from floorplan.core.tour import ObservedTour
 from floorplan.frontend.features import PanoramaFeatures
@@ -47,6 +48,8 @@ class Cache:
         lines = self._unpacked(self.old.get(f"{self.key}.sightlines"), dict[str, list[Sightline]])
         self.old_lines = lines or {}
         self.lines: dict[str, list[Sightline]] = {}
+        looks = self._unpacked(self.old.get(f"{self.key}.looks"), dict[str, Floats])
+        self.looks: dict[str, Floats] = looks or {}  # by a picture's digest, a space, and any key
         rejections = self._unpacked(self.old.get(f"{self.key}.rejections"), Rejections)
         self.rejections = rejections or Rejections()
 
@@ -84,9 +87,12 @@ class Cache:
         claim(self.folder, tour.pictures.keys(), tour.pictures, tour.digests.values())
         entries = self.new | {f"{self.key}.pairs": _packed(dict(sorted(self.pairs.items())))}
         entries[f"{self.key}.sightlines"] = _packed(dict(sorted(self.lines.items())))
+        looks = {k: v for k, v in sorted(self.looks.items()) if k.split()[0] in tour.pictures}
+        entries[f"{self.key}.looks"] = _packed(looks)
         entries[f"{self.key}.rejections"] = _packed(self.rejections)
         if entries != self.old:
             write_archive(self.folder, entries)
+            self.old = entries
 
     @staticmethod
     def _unpacked[Stored](data: bytes | None, kind: type[Stored]) -> Stored | None:

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_expit
+from scipy.special import expit, log_expit
 
 from floorplan.assembly.alignment.layouts import Alignment, first_alignments
 from floorplan.assembly.alignment.odds import log_odds
@@ -20,7 +20,6 @@ from floorplan.assembly.solving import pose_graph
 from floorplan.core.calibration import ALIGNMENT, Calibration
 from floorplan.core.constraints import UNCONSTRAINED
 from floorplan.core.geometry import Bools, Floats, Pose, length_of
-from floorplan.core.observations import POSITIVE_OVERLAP
 from floorplan.core.plan import Camera
 from floorplan.core.progress import Track
 from floorplan.core.threads import small_matrices
@@ -28,11 +27,12 @@ from floorplan.core.tour import ObservedTour
 
 PARTS, PART_SHARE = 4, (0.3, 0.8)  # sparser tours of each home, since those have the hard joins
 RIGHT_DISTANCE, RIGHT_ANGLE = 0.5, math.radians(5)
+MIN_SHARED = 0.01  # of two floor lines, for them to overlap
+# The solver's thresholds take a logit to mean this: even odds at 2, and 0.736 more for each unit.
+EVEN_LOGIT, ODDS_PER_LOGIT = 2.0, 0.736
 LOW_MARGIN = 0.3  # in score: joins are let through from here, so that some are false
 PRIOR_SIGMA = 1.0  # of each weight about its default, which few homes therefore hardly move
-SUPPORT_SHARE = 0.5  # of its fitted weight: the pair network errs more on photographs
 MIN_JOINS = 50  # with fewer, a precision cannot be told
-PRIOR_HOMES = 3  # that the default errors of the scale count as
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,10 @@ def calibrate(
     calibration = _with_alignment(_with_margins(calibration, margins), rounds)
 
     odds, right = _ranked(rounds, calibration)
-    so_far = np.cumsum(right) / np.arange(1, len(right) + 1)
+    # False joins are too few to count by, so their chance is fitted to the odds.
+    columns = np.c_[odds, np.ones(len(odds))]
+    chances = expit(columns @ _logistic(columns[odds > -2], right[odds > -2], [1, 0]))
+    so_far = np.cumsum(chances) / np.arange(1, len(right) + 1)
     good = np.flatnonzero((so_far >= precision) & (odds >= 0))
     if len(odds) >= MIN_JOINS and len(good):
         calibration = replace(calibration, min_odds=math.floor(100 * odds[good[-1]]) / 100)
@@ -110,13 +113,18 @@ def _with_overlap(calibration: Calibration, homes: Sequence[Surveyed]) -> Calibr
         shared = FreeSpace(home.tour.layouts, DEFAULTS.poses).compare(cameras, cameras, vectors)
         known = np.triu(~np.isnan(home.tour.overlap), 1)
         logits += list(home.tour.overlap[known])
-        labels += list(((shared.shared > POSITIVE_OVERLAP) & np.equal.outer(floors, floors))[known])
-    slope, shift = _logistic(np.c_[logits, np.ones(len(logits))], np.array(labels), [1, 0])
+        labels += list(((shared.shared > MIN_SHARED) & np.equal.outer(floors, floors))[known])
+    prior = [ODDS_PER_LOGIT, -ODDS_PER_LOGIT * EVEN_LOGIT]
+    fitted = _logistic(np.c_[logits, np.ones(len(logits))], np.array(labels), prior)
+    slope, shift = (np.divide(fitted, ODDS_PER_LOGIT) + np.array([0, EVEN_LOGIT])).round(2).tolist()
     return replace(calibration, overlap_slope=slope, overlap_shift=shift)
 
 
 def _with_scale(calibration: Calibration, homes: Sequence[Surveyed]) -> Calibration:
-    """Each cue's error for a whole home: its root mean square, less what the readings explain."""
+    """Each cue's error for a whole home: its root mean square, less what the readings explain.
+
+    It is never under the default, since real homes vary more than those that the networks know.
+    """
     found = [(cue_heights(home.tour.layouts, DEFAULTS.poses), home.height) for home in homes]
     sigmas = {}
     for cue, (usual, each) in calibration.cue_sigmas.items():
@@ -125,7 +133,7 @@ def _with_scale(calibration: Calibration, homes: Sequence[Surveyed]) -> Calibrat
             for cues, height in found
             if cue in cues
         ]
-        variance = (max(0, sum(squares)) + PRIOR_HOMES * usual**2) / (len(squares) + PRIOR_HOMES)
+        variance = max(usual**2, sum(squares) / max(1, len(squares)))
         sigmas[cue] = round(variance**0.5, 3), each
     return replace(calibration, cue_sigmas=sigmas)
 
@@ -177,11 +185,8 @@ def _with_alignment(
 ) -> Calibration:
     tried = [each for alignments in rounds for each in alignments]
     features = np.array([[each.features[name] for name in ALIGNMENT] for each, _ in tried])
-    prior = ALIGNMENT | {"support": ALIGNMENT["support"] / SUPPORT_SHARE}
-    fitted = _logistic(features, np.array([right for _, right in tried]), list(prior.values()))
-    weights = dict(zip(ALIGNMENT, fitted, strict=True))
-    weights["support"] = round(weights["support"] * SUPPORT_SHARE, 3)
-    return replace(calibration, alignment=weights)
+    fitted = _logistic(features, np.array([right for _, right in tried]), list(ALIGNMENT.values()))
+    return replace(calibration, alignment=dict(zip(ALIGNMENT, fitted, strict=True)))
 
 
 def _ranked(

@@ -36,7 +36,7 @@ def start_engine(weights: Path, device: Device) -> Engine:
     # To ask torch takes two seconds, which a machine with no sign of a GPU is spared.
     if device is Device.AUTO and (platform.system(), platform.machine()) == ("Darwin", "arm64"):
         log.warning(APPLE_UNTESTED)
-    elif device is not Device.CPU and (device is not Device.AUTO or _may_have_gpu()):
+    elif may_use_gpu(device):
         from floorplan.models.inference.torch_engine import gpu_engine
 
         if engine := gpu_engine(weights, device):
@@ -44,6 +44,10 @@ def start_engine(weights: Path, device: Device) -> Engine:
     from floorplan.models.inference.cpu_engine import CpuEngine
 
     return CpuEngine(weights)
+
+
+def may_use_gpu(device: Device) -> bool:
+    return device is not Device.CPU and (device is not Device.AUTO or _may_have_gpu())
 
 
 def _may_have_gpu() -> bool:

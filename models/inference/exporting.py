@@ -17,16 +17,16 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {}
-    models["encode"], found = _converted(
+    models["encode"], found = converted(
         PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8)
     )
     if networks.pairs:
         tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
-        models["pair"], _ = _converted(PairGraph(networks), tokens)
+        models["pair"], _ = converted(PairGraph(networks), tokens)
     return networks.config.backbone, models
 
 
-def _converted(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
+def converted(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
     found = graph.eval()(example)
     program = torch.export.export(graph, (example,))
     model = openvino.convert_model(program, input=[list(example.shape)])

@@ -45,8 +45,8 @@ def test_the_fit_takes_a_shift_out_of_the_logits():
 
 def test_a_poor_cue_of_scale_gets_a_wide_error():
     found, _ = calibrate([surveyed(error=1.2), surveyed(error=1 / 1.2)] * 6, 0.98, 0, untracked)
-    assert found.cue_sigmas["the network"][0] == pytest.approx(0.165, abs=0.01)
-    assert found.cue_sigmas["ceilings"][0] < 0.05
+    assert found.cue_sigmas["the network"][0] == pytest.approx(0.181, abs=0.01)
+    assert found.cue_sigmas["ceilings"] == Calibration().cue_sigmas["ceilings"]
 
 
 def test_the_command_stores_its_fit_with_the_weights(weights, tmp_path):

@@ -29,6 +29,7 @@ class Options:
     cameras: bool
     device: Device
     weights: Path | None
+    second_look: bool | Path = True
 
     @property
     def unwanted(self) -> list[str]:
@@ -94,6 +95,7 @@ def run_job(
         cache=job.out,
         weights=options.weights,
         device=options.device,
+        second_look=options.second_look,
         track=track,
         on_remove=removed.append,
     )
@@ -109,6 +111,7 @@ def job_inputs(job: Job) -> tuple[TourFolder, str]:
     from floorplan.core.digests import code_digest, digest_of, files_digest
     from floorplan.corrections.finding import corrections_file
     from floorplan.models.files import SHIPPED, weights_digest
+    from floorplan.models.siglip.files import find_weights
     from floorplan.photos.cube_files import files_of
     from floorplan.photos.finding import find_photos
 
@@ -117,5 +120,6 @@ def job_inputs(job: Job) -> tuple[TourFolder, str]:
     marks = [*folder.photos, *((stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, read))]
     corrections = files_digest(filter(None, [corrections_file(folder, job.out)]))
     options, weights = replace(job.options, weights=None), job.options.weights or SHIPPED
-    parts = repr([marks, options]), weights_digest(weights), corrections, code_digest("floorplan")
+    has_model = options.second_look is True and find_weights() is not None
+    parts = repr([marks, options, has_model]), weights_digest(weights), corrections, code_digest("floorplan")
     return folder, digest_of(*parts)
