@@ -1,13 +1,29 @@
 import os
 import shutil
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from floorplan.models.inference.predictor import Matcher, Predictor
-from tests.support.commands import PANOS, succeed
+from tests.support.commands import CLI, PANOS, succeed
 
 if "PYTEST_XDIST_WORKER" in os.environ:
     os.environ["OMP_NUM_THREADS"] = "1"  # each worker has one core
+# So that only the tests that ask for it take the second look, whatever this user has downloaded.
+os.environ.setdefault("USERS_HF_HUB_CACHE", os.environ.get("HF_HUB_CACHE", ""))
+os.environ["HF_HUB_CACHE"] = str(Path(tempfile.gettempdir(), "floorplan-tests-no-models"))
+
+
+@pytest.fixture(scope="session")
+def look_model():
+    """The folder of the second look's model, which is downloaded once."""
+    environment = {k: v for k, v in os.environ.items() if k != "HF_HUB_CACHE"}
+    environment |= {"HF_HUB_CACHE": cache} if (cache := os.environ["USERS_HF_HUB_CACHE"]) else {}
+    done = subprocess.run([*CLI, "download"], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return Path(done.stdout.removeprefix("Ready:").strip())
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ often, so a few such coincidences join rooms that share no view.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -50,15 +50,6 @@ class PartialPlan:
             exits(rooms, floor.windows, params),
             glimpses[~shapely.contains_xy(rooms, *glimpses[:, 1].T)],
         )
-
-    def scaled(self, factor: float) -> PartialPlan:
-        """About the origin. Its doors keep their widths, which are read from near by."""
-        rooms, core = shapely.transform([self.rooms, self.core], lambda xy: xy * factor)
-        doors, windows = (
-            [replace(each, middle=each.middle * factor) for each in openings]
-            for openings in (self.doors, self.windows)
-        )
-        return PartialPlan(rooms, core, self.sides * factor, doors, windows, self.glimpses * factor)
 
     def holds(self, points: Floats) -> Bools:
         return shapely.contains_xy(self.rooms, points[:, 0], points[:, 1])

@@ -38,7 +38,6 @@ class Alignment:
     by_door: bool
     features: Features
     odds: float  # logarithm, if it had no rival
-    factor: float  # on the second's size
 
     @property
     def nearest(self) -> tuple[int, int]:
@@ -168,7 +167,7 @@ class _Aligner:
         return Gap(1 + rivals, best.nearest if works else None)
 
     def join(self, alignment: Alignment, chance: float) -> None:
-        first, second = alignment.components[0], alignment.components[1].resized(alignment.factor)
+        first, second = alignment.components
         poses, graph = alignment.hypothesis.poses, self.graph
         links = [*first.links, *second.links, *alignment.hypothesis.inliers]
         if alignment.by_door:
@@ -181,7 +180,6 @@ class _Aligner:
         poses = optimised_poses(sorted(confidence), links, poses, graph.axes, graph.params)
         rest = [each for each in self.components if each not in alignment.components]
         joined = Component.squared(poses, graph.axes, links, confidence)
-        joined = replace(joined, sizes={**first.sizes, **second.sizes})
         self.components = sorted([*rest, joined], key=lambda component: component.rank)
 
     def _views(self, component: Component) -> dict[int, View]:
@@ -204,36 +202,11 @@ class _Aligner:
         fixed, loose = self._plan(first), self._plan(second)
         if fixed is None or loose is None:
             return
-        ways = list(self._ways(first, second, (fixed, loose), 1.0, forced))
-        if not forced and len(second.cameras) <= params.max_resized:
-            for factor in params.sizes:
-                resized = loose.scaled(factor)
-                same = dict(zip(resized.doors, loose.doors, strict=True))
-                for way in self._ways(first, second, (fixed, resized), factor, None):
-                    ways.append(replace(way, doors=frozenset(same.get(d, d) for d in way.doors)))
-        # One place counts once, at its best size.
-        for way in ways:
-            others = (o for o in ways if o.factor != way.factor and o.doors == way.doors)
-            if not (way.by_door and any(other.odds > way.odds for other in others)):
-                yield way
-
-    def _ways(
-        self,
-        first: Component,
-        second: Component,
-        plans: tuple[PartialPlan, PartialPlan],
-        factor: float,
-        forced: tuple[int, int] | None,
-    ) -> Iterator[Alignment]:
-        """With the second enlarged by `factor`, as its plan already is. Pairs hold only at 1."""
-        graph, params, (fixed, loose) = self.graph, self.params, plans
         poses: Floats = np.zeros((len(graph.layouts), 3))
-        for camera, pose in (*first.poses.items(), *second.resized(factor).poses.items()):
+        for camera, pose in (*first.poses.items(), *second.poses.items()):
             poses[camera] = pose.vector
         anchor, doors = second.cameras[0], (fixed.doors, loose.doors)
-        proposals = (
-            list(graph.proposals(first.cameras, second.cameras, poses)) if factor == 1 else []
-        )
+        proposals = list(graph.proposals(first.cameras, second.cameras, poses))
         if forced:
             proposals = [placed for placed in proposals if graph.share_view(*forced, placed)]
             doors = self._doors_of(first, forced[0]), self._doors_of(second, forced[1])
@@ -257,13 +230,11 @@ class _Aligner:
                     hypothesis.support, math.inf if is_precise else params.max_vague_support
                 )
                 features = features_of(
-                    (fixed, loose), first_from_second, hypothesis, fit, support, overlap, factor
+                    (fixed, loose), first_from_second, hypothesis, fit, support, overlap
                 )
                 odds = log_odds(features, self.all_params.calibration.alignment)
                 odds -= self.large_penalty * (len(second.cameras) >= params.large_component)
-                yield Alignment(
-                    (first, second), hypothesis, fit.doors, by_door, features, odds, factor
-                )
+                yield Alignment((first, second), hypothesis, fit.doors, by_door, features, odds)
 
     def _doors_of(self, component: Component, camera: int) -> list[OuterOpening]:
         """The component's doors that lead nowhere yet, and that lie in this camera's room."""

@@ -19,7 +19,6 @@ def features_of(
     fit: FitFeatures,
     support: float,
     overlap: float,
-    factor: float,
 ) -> Features:
     first, second = plans
     moved = shapely.transform(second.rooms, lambda xy: first_from_second.apply(xy).astype(float))
@@ -41,7 +40,6 @@ def features_of(
         "overlap": math.log1p(overlap),
         # Zero in a gap of the outline, and over 1 where it sticks out.
         "bulge": math.log1p((whole - host) / shapely.area(moved)),
-        "resized": float(factor != 1),
     }
 
 

@@ -8,9 +8,6 @@ class AlignmentParameters:
     """Lengths are in metres."""
 
     hosts: int = 4  # largest components on which any other is tried; this bounds the time
-    # A room behind a shut door is often read too large or too small, and a garage most of all.
-    sizes: tuple[float, ...] = (0.9, 1.1)  # at which a loose group is also tried
-    max_resized: int = 4  # cameras in it
     max_shared: float = 0.25  # of any one room, by which two plans set door to door may overlap
     forced_odds: float = 9.0  # log-odds for the user's word: more than a bare door lacks
     # Log-odds a metre, since the user names photographs near the door.

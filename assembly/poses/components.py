@@ -1,7 +1,7 @@
 """Cameras that share one frame. Lengths are in camera heights."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,6 @@ class Component:
     poses: Mapping[int, Pose]  # `component_from_camera`, with the main walls along x and y
     links: tuple[PairPose, ...]  # the measurements that hold it together
     confidence: Mapping[int, float]  # that each camera is joined rightly to the bulk
-    sizes: Mapping[int, float] = field(default_factory=dict)  # factors on some cameras' layouts
 
     @classmethod
     def squared(
@@ -31,26 +30,12 @@ class Component:
         new_from_old = Pose(heading=-axis) @ Pose(*-poses[cameras[0], :2])
         return cls({k: new_from_old @ Pose(*poses[k]) for k in cameras}, tuple(links), confidence)
 
-    def resized(self, factor: float) -> Component:
-        return Component(
-            {camera: pose.scaled(factor) for camera, pose in self.poses.items()},
-            tuple(replace(link, a_from_b=link.a_from_b.scaled(factor)) for link in self.links),
-            self.confidence,
-            {camera: factor * self.sizes.get(camera, 1) for camera in self.poses},
-        )
-
     def views(
         self, layouts: Sequence[RoomLayout], unit: float, params: ViewParameters
     ) -> dict[int, View]:
         """`unit` is the metres in one camera height."""
         return {
-            camera: View(
-                layouts[camera],
-                pose.scaled(unit),
-                unit * self.sizes.get(camera, 1),
-                self.confidence[camera],
-                params,
-            )
+            camera: View(layouts[camera], pose.scaled(unit), unit, self.confidence[camera], params)
             for camera, pose in self.poses.items()
         }
 

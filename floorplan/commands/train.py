@@ -70,6 +70,10 @@ def train(
         bool | None,
         typer.Option("--freeze-encoder/--tune-encoder", help="By default frozen on a CPU."),
     ] = None,
+    blocks: Annotated[
+        int | None,
+        typer.Option(min=1, max=32, help="LGT-Net's. By default 6, or 8 for MatterportLayout."),
+    ] = None,
     batch: Annotated[
         int | None, typer.Option(min=1, max=1024, help="Panoramas or crops in each process's step.")
     ] = None,
@@ -83,7 +87,7 @@ def train(
     homes: Annotated[int, typer.Option(min=0, help="To calibrate on. 0 skips that.")] = 50,
     precision: Annotated[
         float, typer.Option(help="The share of joins by layout that must be right.")
-    ] = 0.98,
+    ] = 0.97,
     depth_factor: Annotated[
         float, typer.Option(help="Stored with the calibration: it multiplies every length.")
     ] = 1.0,
@@ -104,6 +108,7 @@ def train(
         weights=weights,
         fresh=fresh,
         freeze_encoder=freeze_encoder,
+        blocks=blocks,
         batch=batch,
         rate=rate,
         layout=layout,
@@ -119,7 +124,9 @@ def train(
         out = out or Path("runs", f"{task}-paper" if preset is Preset.PAPER else task)
         check_writable(out)
         minutes = minutes or (None if steps else DEFAULT_MINUTES)
-        if _train(settings, out, minutes, steps, device) and task is Job.ALL and homes:
+        # The papers' weights are not for `reconstruct`, whose solver a calibration serves.
+        calibrates = task is Job.ALL and preset is Preset.DEFAULT and homes
+        if _train(settings, out, minutes, steps, device) and calibrates:
             _calibrate_run(out, options)
 
 
@@ -161,7 +168,8 @@ def _train(
         print_skipped({k: fault for k, fault in run.data.skipped.items() if k not in known})
         if record.step == first:
             say("Finished already:", "give more --minutes or --steps to go on", "yellow")
-        say("Best:", f"step {record.best_step}, validation loss {record.best_loss:.3f}")
+        iou = "" if record.best_iou is None else f", 3D IoU {record.best_iou:.3f}"
+        say("Best:", f"step {record.best_step}{iou}, validation loss {record.best_loss:.3f}")
         for path in run.finish():
             say("Wrote", str(path), "green")
     return True
@@ -177,7 +185,7 @@ def _show(statuses: Iterator[Status]) -> None:
             loss = "" if math.isnan(status.loss) else f"loss {status.loss:.3f}, "
             progress.update(bar, completed=status.progress, description=f"{loss}step {status.step}")
             if validation := status.validation:
-                figures = {"validation loss": validation.loss, **validation.figures}
+                figures = {"validation loss": validation.loss, **validation.scalars}
                 line = ", ".join(f"{name} {value:.3f}" for name, value in figures.items())
                 progress.stop()  # the line takes the bar's place
                 say(f"Step {status.step}:", loss + line)

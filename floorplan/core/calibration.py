@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 ALIGNMENT = {
     "constant": -4.4, "support": 3.3, "door": 2.3, "in_line": 3.6, "contacts": 1.3,
     "width_mismatch": -5.3, "blocked_windows": -3.4, "refuted": -1.2, "free_space": -1.5,
-    "unseen_overlap": -2.7, "overlap": -5.0, "bulge": 0.0, "resized": -1.5,
+    "unseen_overlap": -2.7, "overlap": -5.0, "bulge": 0.0,
 }  # fmt: skip
 
 

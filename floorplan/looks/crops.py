@@ -11,9 +11,11 @@ from shapely import LineString, Polygon
 from floorplan.core.geometry import Floats, Pixels, bearing_of, length_of, right_of
 from floorplan.core.plan import Camera, Floor, Opening
 from floorplan.core.sampling import sample
+from floorplan.looks.heights import edges
 
 TOP, MARGIN = 2.4, 0.3  # of a wall's crop: its height, and what it shows past each end
 MIN_WIDTH = 1.6  # of a wall's crop, so that a narrow door is not stretched out of shape
+MEASURED_TOP, MEASURED_SIDE = 3.0, 200  # of the picture that heights are read from, in pixels too
 NEAREST, BEST_RANGE = 0.45, 1.8
 DIPS = -0.75, 1.0  # radians: the top and the bottom of a room's crop
 MAX_SPAN, MIN_SPAN = 3.4, 1.4  # radians across it
@@ -28,10 +30,11 @@ class WallCrop:
     left: tuple[float, float]  # in the camera's frame
     right: tuple[float, float]
     lens: float
+    width: float  # of the opening at its middle
 
-    def rays(self, side: int) -> tuple[Floats, Floats]:
+    def rays(self, side: int, top: float = TOP) -> tuple[Floats, Floats]:
         points = np.linspace(self.left, self.right, side)
-        heights = np.linspace(TOP, 0, side)[:, None]
+        heights = np.linspace(top, 0, side)[:, None]
         return bearing_of(points), np.arctan2(self.lens - heights, length_of(points))
 
 
@@ -53,6 +56,13 @@ type Crop = WallCrop | SectorCrop
 def cut(crop: Crop, picture: Pixels, side: int) -> Pixels:
     fine = sample(picture, *crop.rays(3 * side))
     return np.asarray(cv2.resize(fine, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def measure(crop: WallCrop, picture: Pixels) -> Floats:
+    """[3], as `heights.edges` gives them."""
+    wall = sample(picture, *crop.rays(MEASURED_SIDE, MEASURED_TOP))
+    across = np.linspace(-0.5, 0.5, MEASURED_SIDE) * math.dist(crop.left, crop.right)
+    return edges(wall, across, np.linspace(MEASURED_TOP, 0, MEASURED_SIDE), crop.width)
 
 
 class Cropper:
@@ -81,7 +91,13 @@ class Cropper:
         face = middle + side * right_of(along) * opening.thickness / 2
         across = face + np.outer([-half, half], side * along)
         left, right = camera.floor_from_camera.inverse().apply(across).round(2).tolist()
-        return WallCrop(camera.digest or "", tuple(left), tuple(right), round(camera.height, 2))
+        return WallCrop(
+            camera.digest or "",
+            tuple(left),
+            tuple(right),
+            round(camera.height, 2),
+            round(opening.line.length, 2),
+        )
 
     def of_area(self, area: Polygon) -> list[SectorCrop]:
         """All round from within it, or else one view into it."""

@@ -15,7 +15,7 @@ from floorplan.models.siglip.prompts import Chances
 type Seen = Mapping[Polygon, Chances]
 
 LAYOUT_ODDS = 4.0  # for the use that the layouts gave
-MIN_CHANCE = 0.55
+MIN_CHANCE, MIN_OFFICE = 0.55, 0.7  # a desk stands in many rooms
 UNEXPLAINED = 0.05  # against all uses that the shape allows, so that one left over does not win
 MAX_HALL_AREA = 16.0  # m², of an entrance hall that is too wide for a corridor
 MIN_GARAGE_SHARE = 0.45  # of a space's floor, for all of it to be one garage
@@ -54,9 +54,11 @@ def _named(room: Room, floor: Floor, seen: Chances | None, is_open: bool) -> Roo
         fits = use.fits(room.area, width) or (kind == "hall" and room.area < MAX_HALL_AREA)
         fits &= ways >= use.doors and not (kind == "balcony" and is_open)
         chance = seen[kind] + seen["shower"] * (kind == "bath")
+        chance += seen["garage"] * (kind == "utility" and room.area < USES["garage"].area[0])
         odds[kind] = fits * chance * (LAYOUT_ODDS if kind == room.kind else 1)
     best = max(odds, key=odds.__getitem__)
-    is_sure = odds[best] > MIN_CHANCE * (sum(odds.values()) + UNEXPLAINED)
+    needed = MIN_OFFICE if best == "office" else MIN_CHANCE
+    is_sure = odds[best] > needed * (sum(odds.values()) + UNEXPLAINED)
     return used_as(room, best) if best and is_sure else room
 
 
@@ -80,12 +82,10 @@ def with_presumed(floors: Sequence[Floor], seen: Seen) -> list[Floor]:
                 uses[room] = "living"
             elif not is_day_floor and _is_bedroom(room, floor):
                 uses[room] = "bedroom"
-        largest = max(lit, key=lambda room: room.area, default=None)
-        if (
-            largest
-            and largest.area > MIN_LIVING_AREA
-            and kinds & {"kitchen", "living"} == {"kitchen"}
-        ):
+        largest = max(floor.rooms, key=lambda room: room.area)
+        is_bare = largest in lit or largest.area > BEDROOM_AREA[1]
+        is_unnamed = largest.kind is None and largest.area > MIN_LIVING_AREA
+        if is_bare and is_unnamed and "kitchen" in kinds and "living" not in kinds:
             uses.setdefault(largest, "living")
         rooms = (used_as(r, uses[r], presumed=True) if r in uses else r for r in floor.rooms)
         found.append(replace(floor, rooms=tuple(rooms)))

@@ -1,10 +1,13 @@
 """Doors and windows, by what the model sees in them. Lengths are in metres."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
 from shapely import LineString
 
+from floorplan.core.geometry import Floats
 from floorplan.core.plan import DoorKind, Floor, Opening
 from floorplan.looks.neighbours import rooms_at
 from floorplan.models.siglip.prompts import Chances
@@ -28,17 +31,21 @@ def is_plain_door(door: Opening, floor: Floor) -> bool:
     return bool(door.swings) and sum(room.area > MIN_PLAIN_AREA for room in rooms) > 1
 
 
-def with_openings(floor: Floor, seen: Seen) -> Floor:
+def with_openings(floor: Floor, seen: Seen, heights: Mapping[LineString, Floats]) -> Floor:
     doors, windows = [], []
     for opening in (*floor.doors, *floor.windows):
         own, is_door = seen.get(opening.line), opening in floor.doors
         rooms = rooms_at(opening, floor)
+        if [room.kind for room in rooms] == ["balcony"]:
+            continue  # its railing
         if own and len(rooms) < 2:
-            is_outdoors = all(room.kind == "balcony" for room in rooms)
-            if is_outdoors or sum(own[name] for name in NO_OPENING) > MAX_DISPUTE:
+            if sum(own[name] for name in NO_OPENING) > MAX_DISPUTE:
                 continue
             is_wide_door = door_kind(opening, own) in ("garage", "sliding")
             is_door = own["window"] < SURE if is_door else is_wide_door
+        measured = heights.get(opening.line, np.full(3, np.nan)).tolist()
+        sill, top, head = (None if math.isnan(each) else round(each, 2) for each in measured)
+        opening = replace(opening, sill=None if is_door else sill, top=head if is_door else top)
         if is_door:
             kind = door_kind(opening, own)
             doors.append(replace(opening, kind=kind, swings=opening.swings * (kind == "hinged")))

@@ -23,11 +23,11 @@ from tests.support.homes import CAMERAS, HEIGHT, all_matches, assert_close, layo
 LAYOUTS = [layout_at(pose) for pose in CAMERAS]
 
 
-def photograph(camera, colour):
+def photograph(camera, colour, height=HEIGHT):
     """The known home's walls, each point in `colour(x, y, z)`."""
     depth = homes.depths(homes.OPEN_FLOOR, camera, 1024)
     x, y = camera.apply(depth[:, None] * homes.direction(homes.column_bearings(1024))).T
-    z = HEIGHT + depth * np.tan((0.5 - (np.arange(512)[:, None] + 0.5) / 512) * math.pi)
+    z = height + depth * np.tan((0.5 - (np.arange(512)[:, None] + 0.5) / 512) * math.pi)
     return np.repeat(np.broadcast_to(colour(x, y, z), z.shape)[..., None], 3, 2).astype(np.uint8)
 
 
@@ -102,3 +102,13 @@ def test_rooms_of_one_shape_and_other_looks_are_told_apart():
     assert photometric_consistency(seen(1, 3), seen(2, 3), a_from_b, DEFAULTS.poses) > 0.9
     assert photometric_consistency(seen(1, 3), seen(2, 5), a_from_b, DEFAULTS.poses) < 0.3
     assert photometric_consistency(seen(1, 3), seen(2, 3), Pose(40, 0), DEFAULTS.poses) is None
+
+
+def test_a_lower_camera_sees_the_same_wall():
+    def seen(k, height):
+        picture = photograph(CAMERAS[k], lambda x, y, z: 128 + 80 * np.sin(x + y + 9 * z), height)
+        own = rescaled_layout(LAYOUTS[k], HEIGHT / height)
+        return rescaled_layout(replace(own, lens=1, thumbnail=thumbnail(picture)), height / HEIGHT)
+
+    a_from_b = (CAMERAS[1].inverse() @ CAMERAS[2]).scaled(1 / HEIGHT)
+    assert photometric_consistency(seen(1, 1.5), seen(2, 1.2), a_from_b, DEFAULTS.poses) > 0.9

@@ -1,0 +1,42 @@
+"""The published model, on the bundled tour."""
+
+import pytest
+
+import floorplan
+from floorplan.api import NO_SECOND_LOOK
+from floorplan.models.siglip import prompts
+from floorplan.models.siglip.eye import Eye
+from tests.support.commands import run, succeed
+
+
+def test_every_prompt_has_its_vector():
+    asked = {p for question in prompts.QUESTIONS for own in question.values() for p in own}
+    assert prompts._vectors().keys() == asked
+
+
+def test_the_second_look_names_rooms_and_is_not_taken_twice(tour, look_model, monkeypatch):
+    file = tour / "floorplan" / "plan.json"
+    [before] = floorplan.FloorPlan.load(file).floors
+    command = "reconstruct", tour, "--camera-height", 1.5, "--look-model", look_model
+    assert NO_SECOND_LOOK not in succeed(*command).stderr
+    [floor] = (plan := floorplan.FloorPlan.load(file)).floors
+    assert {"kitchen", "bath", "bedroom", "living"} <= {room.kind for room in floor.rooms}
+    assert floor.area == pytest.approx(before.area, rel=0.01)
+    assert sum(door.kind == "hinged" for door in floor.doors) >= 3
+    assert len(floor.windows) >= len(before.windows) - 1
+    sills = [window.sill for window in floor.windows if window.sill]
+    assert len(sills) > len(floor.windows) / 2
+
+    monkeypatch.setattr(Eye, "embed", None)
+    succeed(*command)
+    assert floorplan.FloorPlan.load(file) == plan
+
+
+def test_without_the_model_one_line_says_what_is_missing(tour):
+    assert succeed("reconstruct", tour).stderr.count("floorplan download") == 1
+    assert "download" not in succeed("reconstruct", tour, "--no-second-look").stderr
+
+
+def test_a_folder_without_the_whole_model_is_refused(tour, tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"cut short")
+    assert "does not hold the whole" in run("reconstruct", tour, "--look-model", tmp_path).stderr
