@@ -104,13 +104,14 @@ def _load[Model: (Networks, DoorClassifier)](
     for name in sorted(expected.keys() | state.keys()):
         if name in state and name in expected:
             state[name] = state[name].to(expected[name].dtype) * stored.get(name + SCALE, 1)
-        if fault := _fault(state.get(name), expected.get(name)):
+        if fault := tensor_fault(state.get(name), expected.get(name)):
             raise FloorplanError(f"The weights at {path} do not fit the networks: {name} {fault}.")
     model.load_state_dict(state, assign=True)
     return model.eval()
 
 
-def _fault(found: Tensor | None, expected: Tensor | None) -> str | None:
+def tensor_fault(found: Tensor | None, expected: Tensor | None) -> str | None:
+    """Why a stored tensor cannot take the place of the one expected."""
     if found is None:
         return "is missing"
     if expected is None:

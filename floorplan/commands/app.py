@@ -2,7 +2,7 @@
 
 import typer
 
-from floorplan.commands import download, evaluate, export, make_data, reconstruct, train
+from floorplan.commands import convert, download, evaluate, export, make_data, reconstruct, train
 
 app = typer.Typer(
     help="A floor plan and a 3D mesh from 360° photographs.",
@@ -16,6 +16,7 @@ app.command()(export.export)
 app.command()(export.schema)
 app.command()(download.download)
 app.command()(train.train)
+app.command()(convert.convert)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(make_data.generate)
 app.command()(make_data.crops)

@@ -13,3 +13,4 @@ class NetworkConfig:
     layout_blocks: int = 4  # in each SWG-Transformer: ours has two, LGT-Net one
     window: int = 16  # columns in a window block
     pair_blocks: int = 5
+    released: bool = False  # LGT-Net as in its authors' code, and not as in their paper

@@ -44,11 +44,14 @@ class Attention(nn.Module):
     def attend(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
         """Three of [n, columns, heads, head width] to one."""
         q, k, v = (part.transpose(1, 2) for part in (q, k, v))
-        bias = self.bias()
+        return self.weighted(q, k, v, self.bias()).transpose(1, 2)
+
+    def weighted(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None) -> Tensor:
+        """Three of [n, heads, columns, head width] to one."""
         if q.is_cpu and q.requires_grad:  # the fused kernel's backward pass is slow there
             scores = (q * q.shape[-1] ** -0.5) @ k.transpose(-1, -2)
-            return ((scores if bias is None else scores + bias).softmax(-1) @ v).transpose(1, 2)
-        return F.scaled_dot_product_attention(q, k, v, bias).transpose(1, 2)
+            return (scores if bias is None else scores + bias).softmax(-1) @ v
+        return F.scaled_dot_product_attention(q, k, v, bias)
 
     def forward(self, x: Tensor) -> Tensor:
         """[n, columns, width] to the same."""

@@ -11,6 +11,7 @@ from floorplan.models.networks.encoder import Encoder
 from floorplan.models.networks.features import ColumnFeatures
 from floorplan.models.networks.layout import LayoutNetwork
 from floorplan.models.networks.lgt_net import LgtNet
+from floorplan.models.networks.lgt_net_released import ReleasedLgtNet
 from floorplan.models.networks.outputs import LayoutOutput
 from floorplan.models.networks.pairs import PairNetwork
 from floorplan.models.networks.resnet import HeightCompression, ResNet
@@ -39,7 +40,8 @@ class Networks(nn.Module):
         backbone = BACKBONES[config.backbone]
         self.config, self.projection = config, PROJECTIONS[config.backbone]
         self.encoder, self.features = backbone.encoder(), backbone.features()
-        self.layout = backbone.layout(config) if config.layout_blocks else None
+        layout = ReleasedLgtNet if config.released else backbone.layout
+        self.layout = layout(config) if config.layout_blocks else None
         self.pairs = backbone.pairs(config) if config.pair_blocks else None
 
     def forward(
