@@ -19,6 +19,7 @@ from floorplan.datasets.doors.sets import Crop, crops_of, door_batch, door_batch
 from floorplan.datasets.folders import HELD_OUT, ZIND_FORM, open_dataset, wrong_folder
 from floorplan.datasets.labels import PairChoice
 from floorplan.datasets.sources import DiskSource, GeneratedSource, MixedSource, Source
+from floorplan.datasets.tours import Dataset
 from floorplan.models.networks.config import DINOV2
 from floorplan.models.networks.model import Networks
 from floorplan.models.networks.targets import Batch, DoorBatch
@@ -41,6 +42,7 @@ class TrainingData:
     track: Track
     notes: list[str] = field(default_factory=list)  # what the data turned out to be
     skipped: dict[str, str] = field(default_factory=dict)
+    datasets: dict[Split, Dataset] = field(default_factory=dict)  # those of --data, once opened
 
     @property
     def on_gpu(self) -> bool:
@@ -127,7 +129,7 @@ class TrainingData:
         judge = DoorLabeller(settings.door_weights, self.context.device) if model.pairs else None
         simple = recipe.simple if settings.simple is None else settings.simple
         layout = settings.layout or recipe.layout
-        dataset = open_dataset(settings.data, split, layout, simple, judge)
+        dataset = self.datasets[split] = open_dataset(settings.data, split, layout, simple, judge)
         lacks_pairs = model.pairs is not None and isinstance(dataset, CornerLists)
         if lacks_pairs and settings.task is Task.POSE:
             raise wrong_folder(settings.data, ZIND_FORM)

@@ -41,6 +41,11 @@ class Validation:
     loss: float
     figures: dict[str, float]
     pictures: dict[str, Pixels]
+    iou: float | None = None  # in 3D, over the whole split. Where it is given, it picks the best
+
+    @property
+    def scalars(self) -> dict[str, float]:
+        return self.figures | ({} if self.iou is None else {"3D IoU": self.iou})
 
 
 @dataclass(frozen=True)
@@ -149,12 +154,12 @@ class _Logger:
     @torch.no_grad()
     def _validate(self, board: SummaryWriter) -> Validation:
         validation, step = self.task.validate(self.state.kept.eval()), self.state.record.step
-        for name, value in {"loss": validation.loss, **validation.figures}.items():
+        for name, value in {"loss": validation.loss, **validation.scalars}.items():
             board.add_scalar(f"validation/{name}", value, step)
         for name, picture in validation.pictures.items():
             board.add_image(name, picture, step, dataformats="HWC")
         board.flush()
-        self.state.save_if_best(self.out, validation.loss)
+        self.state.save_if_best(self.out, validation.loss, validation.iou)
         return validation
 
     def _save(self) -> None:

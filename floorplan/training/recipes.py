@@ -1,13 +1,15 @@
 """What each preset trains, and on what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from floorplan.core.errors import FloorplanError
 from floorplan.core.observations import POSITIVE_OVERLAP
 from floorplan.datasets.augment import Augmentation
 from floorplan.datasets.choices import Layout
+from floorplan.datasets.folders import is_matterport
 from floorplan.models.networks.config import RESNET, NetworkConfig
 from floorplan.models.networks.pairs import MIN_COVISIBLE_SHARE
-from floorplan.training.settings import Preset, Task
+from floorplan.training.settings import Preset, Settings, Task
 
 TURNS_ALONE = Augmentation()
 
@@ -23,12 +25,14 @@ class Recipe:
     augmentation: Augmentation = TURNS_ALONE
     layout: Layout = Layout.COMPLETE
     simple: bool = False
+    best_by_iou: bool = False  # over the whole validation split, and not by a few batches' loss
 
 
 # Our networks also learn sizes, which a strong stretch would falsify.
 OURS = Recipe(NetworkConfig(), (8, 42), augmentation=Augmentation(1.15, mirror=True, gamma=1.5))
 HORIZON_NET = Augmentation(stretch=2, mirror=True, gamma=2)
-LGT_BLOCKS, COVISPOSE_BLOCKS, COVISPOSE_NEGATIVES = 8, 6, 1 / 2.5
+LGT_BLOCKS, LGT_MATTERPORT_BLOCKS = 6, 8  # as in its released configurations
+COVISPOSE_BLOCKS, COVISPOSE_NEGATIVES = 6, 1 / 2.5
 
 RECIPES = {
     (Preset.DEFAULT, Task.LAYOUT): OURS,
@@ -41,6 +45,7 @@ RECIPES = {
         augmentation=HORIZON_NET,
         layout=Layout.RAW,
         simple=True,
+        best_by_iou=True,
     ),
     (Preset.PAPER, Task.POSE): Recipe(
         NetworkConfig(RESNET, layout_blocks=0, pair_blocks=COVISPOSE_BLOCKS),
@@ -59,3 +64,18 @@ RECIPES = {
     ),
     (Preset.PAPER, Task.DOORS): Recipe(NetworkConfig(RESNET, 0, pair_blocks=0), (32, 32)),
 }
+
+
+def recipe_for(settings: Settings) -> Recipe:
+    """LGT-Net's depth goes by the dataset, unless the settings give it."""
+    recipe = RECIPES[settings.preset, settings.task]
+    if settings.preset is Preset.PAPER and recipe.config.layout_blocks:
+        usual = (
+            LGT_MATTERPORT_BLOCKS if settings.data and is_matterport(settings.data) else LGT_BLOCKS
+        )
+        return replace(
+            recipe, config=replace(recipe.config, layout_blocks=settings.blocks or usual)
+        )
+    if settings.blocks:
+        raise FloorplanError("--blocks is for LGT-Net: `train layout` or `all`, --preset paper.")
+    return recipe

@@ -15,7 +15,7 @@ from floorplan.training.data import TrainingData
 from floorplan.training.distributed import DistributedContext
 from floorplan.training.loop import Budget, Status, train
 from floorplan.training.optimisers import our_optimisation, paper_optimisation
-from floorplan.training.recipes import RECIPES
+from floorplan.training.recipes import recipe_for
 from floorplan.training.settings import Preset, Settings, Task
 from floorplan.training.start import starting_model, starts_afresh
 from floorplan.training.state import Record, State, earlier_record
@@ -32,7 +32,7 @@ class Run:
         self, settings: Settings, context: DistributedContext, out: Path, track: Track
     ) -> None:
         self.settings, self.context, self.out = settings, context, out
-        recipe = RECIPES[settings.preset, settings.task]
+        recipe = recipe_for(settings)
         self.data = TrainingData(settings, recipe, context, track)
         inputs = _input_digests(settings)
         earlier = earlier_record(out, settings.as_json(), inputs)

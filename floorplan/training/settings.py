@@ -29,6 +29,7 @@ class Settings:
     weights: Path | None
     fresh: bool
     freeze_encoder: bool | None
+    blocks: int | None
     batch: int | None
     rate: float
     layout: Layout | None

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from floorplan.core.errors import FloorplanError
+from floorplan.core.text import counted
 from floorplan.models.files import SHIPPED
 from floorplan.models.networks.config import DINOV2, NetworkConfig
 from floorplan.models.networks.doors import DoorClassifier
@@ -65,3 +66,5 @@ def _check_fit(model: Networks | DoorClassifier, settings: Settings, config: Net
         raise FloorplanError("Those weights hold no layout network.")
     if settings.task in (Task.POSE, Task.ALL) and not model.config.pair_blocks:
         raise FloorplanError("Those weights hold no pair network.")
+    if settings.blocks not in (None, blocks := model.config.layout_blocks):
+        raise FloorplanError(f"Those weights have {counted(blocks, 'block')}: leave out --blocks.")

@@ -28,7 +28,8 @@ class Record:
     inputs: dict[str, str]  # and with the same digests of the files that the settings name
     step: int = 0
     seconds: float = 0.0
-    best_loss: float | None = None
+    best_loss: float | None = None  # of the best checkpoint, as is
+    best_iou: float | None = None  # its 3D IoU, if that is what picked it
     best_step: int = 0
 
 
@@ -82,9 +83,17 @@ class State:
         self.model.zero_grad()
         self.record.step += 1
 
-    def save_if_best(self, folder: Path, loss: float) -> None:
-        if math.isfinite(loss) and (self.record.best_loss is None or loss < self.record.best_loss):
-            self.record.best_loss, self.record.best_step = loss, self.record.step
+    def save_if_best(self, folder: Path, loss: float, iou: float | None) -> None:
+        """By IoU if the run's first validation had one, and else by loss."""
+        record = self.record
+        if record.best_loss is None:
+            is_best, iou = True, iou if iou is not None and math.isfinite(iou) else None
+        elif record.best_iou is None:
+            is_best, iou = loss < record.best_loss, None
+        else:
+            is_best = iou is not None and iou > record.best_iou
+        if is_best and math.isfinite(loss):
+            record.best_loss, record.best_iou, record.best_step = loss, iou, record.step
             self._save(folder, BEST, {})
 
     def save_last(self, folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Each model's losses on a batch, and its validation."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,7 @@ import torch
 from torch import Tensor
 
 from floorplan.core.observations import POSITIVE_OVERLAP
+from floorplan.datasets.choices import Split
 from floorplan.models.devices import mixed_precision
 from floorplan.models.networks.doors import DoorClassifier
 from floorplan.models.networks.losses import Losses
@@ -17,12 +19,20 @@ from floorplan.models.networks.targets import Batch, DoorBatch
 from floorplan.training import pictures
 from floorplan.training.data import TrainingData
 from floorplan.training.loop import TrainingTask, Validation, mean_losses
+from floorplan.training.split_iou import split_iou
 
 
 def task_for(model: Networks | DoorClassifier, data: TrainingData) -> TrainingTask:
     if isinstance(model, DoorClassifier):
         return _task(*data.for_doors(), _door_losses, _validate_doors)
-    return _task(*data.for_networks(model), lambda *x: _run(*x)[0], _validate_networks)
+    task = _task(*data.for_networks(model), lambda *x: _run(*x)[0], _validate_networks)
+    if not (data.recipe.best_by_iou and (split := data.datasets.get(Split.VAL))):
+        return task
+
+    def validate(kept: Networks) -> Validation:
+        return replace(task.validate(kept), iou=split_iou(kept, split, data.batch, data.skipped))
+
+    return replace(task, validate=validate)
 
 
 def _task(

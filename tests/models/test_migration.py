@@ -25,7 +25,10 @@ def save_as_format_1(source, file, without="no part"):
         if tensor.shape in [(13,), (13, 256)]:
             tensors[name] = torch.cat([tensor[:1], 7 + tensor[:1], tensor[1:]])
     assert len(tensors["layout.room_head.bias"]) == 14
-    header.get("run", {}).pop("inputs", None)
+    header["config"].pop("released", None)
+    for name in "inputs", "best_iou":
+        header.get("run", {}).pop(name, None)
+    header.get("run", {}).get("settings", {}).pop("blocks", None)
     save_file(tensors, file, {"floorplan": json.dumps(header | {"format": 1})})
 
 
@@ -46,7 +49,7 @@ def test_weights_without_the_head_for_uses_still_name_a_room(tmp_path):
 def test_a_checkpoint_resumes_as_if_it_were_new(tmp_path, monkeypatch):
     monkeypatch.setattr("floorplan.training.data.VALIDATION_BATCHES", 1)
     home = write_home(tmp_path / "home", homes.CAMERAS[:2])
-    command = ["train", "all", "--data", home, "--batch", 2, "--steps"]
+    command = ["train", "all", "--data", home, "--batch", 2, "--homes", 0, "--steps"]
     new, old = (tmp_path / name / "last.safetensors" for name in ("new", "old"))
     succeed(*command, 1, "-o", new.parent)
     old.parent.mkdir()

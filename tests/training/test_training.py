@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import fields
 
 import numpy as np
 import pytest
@@ -15,12 +16,23 @@ from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from floorplan.datasets import EXAMPLE
+from floorplan.datasets.choices import Layout, Split
+from floorplan.datasets.folders import open_dataset
 from floorplan.datasets.identity import dataset_digest
+from floorplan.models.calibration_file import is_calibrated
 from floorplan.models.files import SHIPPED
 from floorplan.models.networks import pretrained
+from floorplan.models.networks.config import NetworkConfig
+from floorplan.models.networks.outputs import LayoutOutput
+from floorplan.models.projection import EQUIRECTANGULAR
 from floorplan.models.storage import load_networks, read_file
 from floorplan.training import data, loop
 from floorplan.training.muon import BatchedMuon
+from floorplan.training.optimisers import paper_optimisation
+from floorplan.training.recipes import recipe_for
+from floorplan.training.settings import Preset, Settings, Task
+from floorplan.training.split_iou import split_iou
+from floorplan.training.state import Record, State
 from tests.support import homes
 from tests.support.checkpoints import dinov2_small_checkpoint, resnet_50_checkpoint
 from tests.support.commands import ROOT, figures, run, succeed
@@ -54,7 +66,7 @@ def record(out):
     return read_file(out / "last.safetensors", skipped=("",)).run
 
 
-def test_training_lowers_the_loss_and_its_checkpoint_reconstructs(home, tmp_path):
+def test_training_lowers_the_loss_and_leaves_calibrated_weights_that_reconstruct(home, tmp_path):
     out = tmp_path / "run"
     succeed("train", "all", "--data", home, "-o", out, "--batch", 2, "--steps", 8, "--rate", 100)
     start, end = (event.value for event in logged(out).Scalars("validation/loss"))
@@ -63,6 +75,11 @@ def test_training_lowers_the_loss_and_its_checkpoint_reconstructs(home, tmp_path
     assert changed_parts(out) == {"features", "layout", "pairs"}
     assert record(out)["best_step"] == 8
     assert str(tmp_path) not in json.dumps(record(out))
+    assert is_calibrated(out)
+    assert is_calibrated(out / "weights")
+    assert json.loads((out / "weights/calibration.json").read_text())["fitted_on"].startswith(
+        "1 home"
+    )
     for weights in out, out / "last.safetensors", out / "weights":
         succeed("reconstruct", home / "panos", "--weights", weights, "-o", tmp_path / "plan")
 
@@ -82,7 +99,8 @@ def test_layouts_without_pairs_keep_the_pair_loss_on_generated_homes(tmp_path):
 
 
 def test_a_resumed_run_ends_where_an_unbroken_one_does(home, tmp_path, monkeypatch):
-    command = ["train", "all", "--data", home, "--batch", 2, "--steps", 2, "--tune-encoder", "-o"]
+    command = ["train", "all", "--data", home, "--batch", 2, "--steps", 2, "--homes", 0]
+    command += ["--tune-encoder", "-o"]
     succeed(*command, tmp_path / "whole")
 
     def interrupted(state, progress):
@@ -196,19 +214,9 @@ def test_two_processes_train_together(crops, tmp_path):
 def test_all_starts_afresh_from_the_published_encoder(home, tmp_path, monkeypatch):
     published = dinov2_small_checkpoint()
     monkeypatch.setattr(pretrained, "download", lambda repository: published)
-    succeed(
-        "train",
-        "all",
-        "--fresh",
-        "--data",
-        home,
-        "--batch",
-        2,
-        "--steps",
-        2,
-        "-o",
-        tmp_path / "run",
-    )
+    options = ["--data", home, "--batch", 2, "--steps", 2, "--homes", 0]
+    succeed("train", "all", "--fresh", *options, "-o", tmp_path / "run")
+    assert not list(tmp_path.rglob("*calibration.json"))
     networks = load_networks(tmp_path / "run" / "last.safetensors")
     block, theirs = networks.encoder.blocks[7], "encoder.layer.7"
     assert block.qkv.weight[384:768].equal(published[f"{theirs}.attention.attention.key.weight"])
@@ -232,8 +240,57 @@ def test_the_papers_networks_train_and_are_evaluated(home, tmp_path, monkeypatch
     assert figures("pose", "--data", home, "--weights", out)["pose_direct"]["all"]["solved"] == 1
     start = load_networks(out / "last.safetensors").encoder.stages[2][4].conv2.weight
     torch.testing.assert_close(start, published["layer3.4.conv2.weight"], atol=2e-4, rtol=0)
+    assert read_file(out / "last.safetensors", skipped=("",)).config.layout_blocks == 6
+    assert not is_calibrated(out)
     for file in out.glob("*.safetensors"):  # gigabytes
         file.unlink()
+
+
+def test_lgt_nets_depth_goes_by_the_dataset(home, tmp_path):
+    def blocks(folder, given=None):
+        unset = dict.fromkeys(field.name for field in fields(Settings))
+        chosen = {"task": Task.LAYOUT, "preset": Preset.PAPER, "data": folder, "blocks": given}
+        return recipe_for(Settings(**unset | chosen)).config.layout_blocks
+
+    room = [(-1, -2), (-1, 1), (3, 1), (3, -2)]
+    write_corner_lists(tmp_path / "pooled" / "train", [room] * 2, ["pano_a", "camera_b"])
+    write_corner_lists(tmp_path / "mp3d" / "train", [room], ["7y3sRwLe3Va_0e9f"])
+    folders = None, home, tmp_path / "pooled", tmp_path / "mp3d", tmp_path / "mp3d" / "train"
+    assert list(map(blocks, folders)) == [6, 6, 6, 8, 8]
+    assert blocks(tmp_path / "mp3d", 4) == 4
+
+
+def test_the_splits_iou_takes_every_usable_panorama(tmp_path):
+    class RoundRooms(torch.nn.Linear):
+        projection = EQUIRECTANGULAR
+
+        def forward(self, images):
+            count = len(images)
+            return LayoutOutput(depth=torch.zeros(count, 256, 1), headroom=torch.zeros(count)), None
+
+    # A cylinder of radius 1 and height 2, in boxes that are 1.6 high.
+    widths = [2, 3, 4, 5]
+    write_corner_lists(tmp_path, [[(-1, -2), (-1, 1), (w - 1, 1), (w - 1, -2)] for w in widths])
+    (tmp_path / "img" / "room.1.jpg").write_bytes(b"")
+    dataset, skipped = open_dataset(tmp_path, Split.TEST, Layout.RAW, False, None), {}
+    expected = np.mean([1.6 * np.pi / (1.6 * 3 * w + 0.4 * np.pi) for w in (2, 4, 5)])
+    assert split_iou(RoundRooms(1, 1), dataset, 2, skipped) == pytest.approx(expected, abs=1e-3)
+    assert list(skipped) == ["room.1.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("ious", "best"),
+    [([0.5, 0.7, 0.6, np.nan], 1), ([None] * 4, 2), ([None, 0.9, 0.1, 0.2], 2)],
+    ids=["by IoU", "by loss", "begun by loss"],
+)
+def test_the_best_checkpoint(tmp_path, ious, best):
+    model = torch.nn.Linear(1, 1)
+    model.config = NetworkConfig()
+    state = State(model, paper_optimisation(model, 1), Record({}, {}))
+    for step, (loss, iou) in enumerate(zip([3, 4, 1, 2], ious, strict=True)):
+        state.record.step = step
+        state.save_if_best(tmp_path, loss, iou)
+    assert read_file(tmp_path / "best.safetensors").run["step"] == best
 
 
 @pytest.mark.parametrize(
@@ -244,6 +301,7 @@ def test_the_papers_networks_train_and_are_evaluated(home, tmp_path, monkeypatch
         (["doors", "--data", EXAMPLE], "DIR/open/*.png"),
         (["pose", "--tune-encoder"], "use `train all`"),
         (["pose", "--batch", 1], "2 or more"),
+        (["layout", "--blocks", 6], "--blocks is for LGT-Net"),
         (["all", "--minutes", "nan"], "above 0"),
         (["all", "--preset", "paper", "--weights", "nowhere"], "No weights at nowhere"),
     ],
