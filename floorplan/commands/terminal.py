@@ -48,6 +48,8 @@ def progress_bars(shown: bool = True) -> Iterator[Track]:
 
 
 def print_summary(plan: FloorPlan, units: Units, written: Written) -> None:
+    from floorplan.export.areas import home_areas
+
     for floor in plan.floors:
         contents = f"{counted(len(floor.rooms), 'room')}, {units.area(floor.area)}"
         if floor.joined:
@@ -60,6 +62,11 @@ def print_summary(plan: FloorPlan, units: Units, written: Written) -> None:
             say("  Partly guessed:", ", ".join(guessed), "yellow")
         for advice in floor.advice:
             say("  To be sure of it:" if floor.joined else "  To mend it:", f"{advice}.")
+    _, home = home_areas(plan)[-1]
+    apart = {"garage": home.garage, "balcony": home.balcony}
+    besides = "".join(f"; {kind} {units.area(area)}" for kind, area in apart.items() if area)
+    outer = f"{units.area(home.external)} to outer faces"
+    say("Area:", f"{units.area(home.internal)} gross internal, {outer}{besides}")
     placed, total = plan.placed
     rest = {"drawn apart": total - placed - len(plan.unplaced), "left out": len(plan.unplaced)}
     others = "".join(f", {count} {fate}" for fate, count in rest.items() if count)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from floorplan.core.errors import FloorplanError
+from floorplan.core.extras import has_extra, require_extra
 
 
 class Device(StrEnum):
@@ -23,6 +24,8 @@ class Format(StrEnum):
     DXF = "dxf"
     OBJ = "obj"
     CSV = "csv"
+    SCHEDULE = "schedule"
+    IFC = "ifc"
 
 
 ALWAYS = (Format.SVG, Format.JSON, Format.GLB)  # that `reconstruct` writes
@@ -37,13 +40,19 @@ def choice[Kind: StrEnum](kind: type[Kind], value: str, parameter: str) -> Kind:
 
 
 def formats_named(names: Iterable[str]) -> list[Format]:
-    """Each of `names` is a format, several with commas between them, or `all`."""
+    """Each of `names` is a format, several with commas between them, or `all`.
+
+    `all` passes over one whose extra is not installed.
+    """
+    installed = [kind for kind in Format if kind is not Format.IFC or has_extra("ifc")]
     chosen: list[Format] = []
     listed = names if isinstance(names, str) else ",".join(names)
     for word in listed.lower().replace(",", " ").split():
         try:
-            chosen += Format if word == "all" else [Format(word.lstrip("."))]
+            chosen += installed if word == "all" else [Format(word.lstrip("."))]
         except ValueError:
             known = ", ".join(Format)
             raise FloorplanError(f"There is no format {word}: choose {known} or all.") from None
+    if Format.IFC in chosen:
+        require_extra("ifc", "The format ifc")
     return list(dict.fromkeys(chosen))

@@ -5,14 +5,18 @@ from importlib.util import find_spec
 
 from floorplan.core.errors import FloorplanError
 
-MODULES = {"ray": "ray", "gpu": "numba_cuda"}
-NEWEST_PYTHON = (3, 14)  # for which both have a build
+MODULES = {"ray": "ray", "gpu": "numba_cuda", "ifc": "ifcopenshell"}
+NEWEST_PYTHON = {"ray": (3, 14), "gpu": (3, 14)}  # of those that lack a build for the latest
+
+
+def has_extra(extra: str) -> bool:
+    return find_spec(MODULES[extra]) is not None
 
 
 def require_extra(extra: str, feature: str) -> None:
-    if find_spec(MODULES[extra]):
+    if has_extra(extra):
         return
     library, install = MODULES[extra].replace("_", "-"), f'pip install ".[{extra}]"'
-    if sys.version_info[:2] > NEWEST_PYTHON:
-        install += " under Python {}.{}, the newest that it has a build for".format(*NEWEST_PYTHON)
+    if (newest := NEWEST_PYTHON.get(extra)) and sys.version_info[:2] > newest:
+        install += " under Python {}.{}, the newest that it has a build for".format(*newest)
     raise FloorplanError(f"{feature} needs {library}: run {install}.")

@@ -22,12 +22,29 @@ NUMBERED = re.compile(rf"{FLOOR} ?(-?\d{{1,3}})|(-?\d{{1,3}})(?:st|nd|rd|th)? ?(
 @dataclass(frozen=True, order=True)
 class FloorName:
     height: float  # sorts floors from the bottom up
-    text: str
+    text: str  # the same however it is worded: "Floor 1" for "1st floor" and "level one"
 
 
 def floor_of(file: str) -> FloorName | None:
     """By the outermost of a photograph's folders that names a floor."""
     return next(filter(None, map(floor_named, PurePosixPath(file).parts[:-1])), None)
+
+
+def wording_of(file: str) -> str | None:
+    """How the user worded `floor_of` that photograph."""
+    return next(
+        (worded(part) for part in PurePosixPath(file).parts[:-1] if floor_named(part)), None
+    )
+
+
+def worded(typed: str) -> str:
+    """A name that `floor_named` knows, for print: `02_first-floor` is "First floor"."""
+    words = " ".join(re.sub(r"_|(?<!\d)\.|(?<=\w)-|-(?!\d)", " ", typed).split())
+    if not NUMBERED.fullmatch(words.lower().replace(".", "")):
+        words = re.sub(r"^\d+[. ]+", "", words)
+    words = re.sub(rf"(?i)^({FLOOR})(?=\S)|(?<=\S)({FLOOR})$", r"\1 \2", words)
+    words = re.sub(r"\b0+(?=\d)", "", words)
+    return words[0].upper() + words[1:]
 
 
 def floors_by_folder(files: Iterable[str]) -> dict[str, FloorName]:

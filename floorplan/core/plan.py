@@ -138,6 +138,7 @@ class Floor:
     advice: tuple[str, ...] = ()  # what to shoot, to join it or to make a weak join sure
     elevation: float | None = None  # above the lowest storey. Those that have one share a frame
     stacked_by: StackedBy | None = None
+    north: float | None = None  # radians clockwise from +y, if the user gave it
 
     @property
     def area(self) -> float:
@@ -187,6 +188,7 @@ class Floor:
         return replace(
             self,
             elevation=self.elevation and self.elevation * factor,
+            north=None if self.north is None else self.north + new_from_old.heading,
             cameras=tuple(map(camera, self.cameras)),
             rooms=tuple(map(room, self.rooms)),
             walls=shape(self.walls),
@@ -229,10 +231,20 @@ class Scale:
         if self.source == "measured":
             text = f"from a measured length, which puts the camera at {height}"
         if self.uncertainty is not None:
-            text += f" ±{self.uncertainty:.0%} ({', '.join(self.cues)})"
+            text += f" ±{self.uncertainty:.0%}" + f" ({', '.join(self.cues)})" * bool(self.cues)
         if self.estimate and self.is_questioned:
             text += f". Check that: the photographs suggest {units.length(self.estimate)}"
         return text
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """What the user wants on the sheets, beside the floors."""
+
+    address: str = ""  # it may have several lines
+    disclaimer: str = ""  # likewise
+    logo: bytes | None = field(default=None, repr=False)  # a PNG
+    one_page: bool = False  # for all floors
 
 
 @dataclass(frozen=True)
@@ -244,6 +256,7 @@ class FloorPlan:
     pictures: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
     # Its digest when it was reconstructed. If it now has another, it was edited.
     origin: str | None = field(default=None, compare=False, repr=False)
+    presentation: Presentation = Presentation()
 
     @property
     def placed(self) -> tuple[int, int]:

@@ -15,6 +15,11 @@ class Units(StrEnum):
         feet, inches = divmod(round(metres / FOOT * 12), 12)
         return f"{feet}' {inches}\""
 
+    @property
+    def square(self) -> tuple[str, float]:
+        """The unit of area in a table's heading, and its square metres."""
+        return ("m2", 1.0) if self is Units.METRIC else ("sq ft", FOOT**2)
+
     def size(self, width: float, depth: float) -> str:
         return f"{self.length(width).removesuffix(' m')} × {self.length(depth)}"
 

@@ -1,5 +1,6 @@
-"""The corrections to a finished plan: its rooms' names, and its scale."""
+"""The corrections to a finished plan: its rooms' names, its scale, and what its sheets show."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,17 +11,22 @@ from floorplan.assembly.poses.scale import impossibility
 from floorplan.assembly.rooms.cuts import cuts
 from floorplan.core.geometry import Pose
 from floorplan.core.plan import Camera, Floor, FloorPlan, Room, Scale
-from floorplan.corrections.lines import AboutRoom, Corrections, Measure, Rename
+from floorplan.corrections.lines import AboutRoom, Corrections, Measure, North, Rename
+from floorplan.corrections.presenting import presented
+from floorplan.export.sizes import main_size
 
 MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
+DISTINCT = 1.2  # a main part this much shorter than its room cannot be taken for it
 NEAR = 3.0  # metres from a camera
 
 
 def apply_edits(plan: FloorPlan, lines: Corrections) -> FloorPlan:
     """`near` goes by the names as they were drawn, so the order of the lines does not matter."""
+    drawn = [camera.file for floor in plan.floors for camera in floor.cameras]
     for line in lines:
-        if isinstance(line, AboutRoom) and not any(_shows(floor, line) for floor in plan.floors):
+        if isinstance(line, AboutRoom | North) and line.file not in {None, *drawn}:
             raise line.mistake(f"{line.file} is not on the plan (no room found in it)")
+    plan = presented(plan, lines)
     renames = [line for line in lines if isinstance(line, Rename)]
     floors = [_renamed(floor, [r for r in renames if _shows(floor, r)]) for floor in plan.floors]
     measures = [line for line in lines if isinstance(line, Measure)]
@@ -52,10 +58,11 @@ def _room(floor: Floor, line: AboutRoom) -> Room:
     camera = _camera(floor, line)
     if not line.near:
         return floor.room_of(camera)
+    name = re.compile(rf"{re.escape(line.near.casefold())}( \d+)?")  # "Bedroom" fits "Bedroom 2"
     rooms = tuple(
         room
         for room in floor.rooms
-        if room.name.casefold() == line.near.casefold() and room.outline.dwithin(camera.point, NEAR)
+        if name.fullmatch(room.name.casefold()) and room.outline.dwithin(camera.point, NEAR)
     )
     if not rooms:
         raise line.mistake(f"no room within {NEAR:g} m of {line.file} is drawn as {line.near}")
@@ -63,7 +70,10 @@ def _room(floor: Floor, line: AboutRoom) -> Room:
 
 
 def _factor(measure: Measure, room: Room) -> float:
-    drawn = max(room.size) if measure.side == "length" else min(room.size)
+    side = max if measure.side == "length" else min
+    drawn, main = side(room.size), side(main_size(room))
+    if drawn > DISTINCT * main and measure.metres**2 < drawn * main:  # it is nearer the main part's
+        drawn = main
     if not 1 / MAX_FACTOR < measure.metres / drawn < MAX_FACTOR:
         raise measure.mistake(
             f"that {measure.side} is drawn as {drawn:.2f} m, too far from {measure.metres:.2f} m: "
@@ -84,7 +94,7 @@ def _renamed(floor: Floor, renames: Sequence[Rename]) -> Floor:
 def _named(room: Room, renames: Sequence[Rename], floor: Floor) -> list[Room]:
     """Two names for one room divide it, by the shortest cut between their photographs."""
     if len({rename.name for rename in renames}) < 2:
-        return [replace(room, name=renames[0].name) if renames else room]
+        return [replace(room, name=renames[0].name, presumed=False) if renames else room]
     spots = [_camera(floor, rename).point for rename in renames]
     for cut in sorted(cuts(room.outline, DEFAULTS.rooms), key=lambda cut: cut.cost):
         sides = [int(shapely.distance(cut.parts, spot).argmin()) for spot in spots]

@@ -1,7 +1,7 @@
 """The kinds of line that a corrections file has."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from floorplan.core.errors import FloorplanError
@@ -54,6 +54,29 @@ class LeaveOut(Line):
 class Join(Line):
     files: tuple[str, str]
     wanted: bool  # false forbids it
+
+
+@dataclass(frozen=True)
+class Caption(Line):
+    kind: Literal["address", "disclaimer"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Logo(Line):
+    file: str
+    png: bytes = field(default=b"", repr=False)
+
+
+@dataclass(frozen=True)
+class North(Line):
+    file: str | None  # None for all storeys
+    degrees: float  # clockwise to north: from that photograph's middle, or from up the page
+
+
+@dataclass(frozen=True)
+class OnePage(Line):
+    pass
 
 
 type Corrections = Sequence[Line]

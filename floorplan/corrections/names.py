@@ -15,6 +15,10 @@ BETWEEN_FILES = re.compile(r"( ?[,;](?: and )? ?| and | & )", re.IGNORECASE)
 def unquoted(text: str) -> str:
     if len(text) > MAX_NAME:
         raise ValueError(f"a name may have {MAX_NAME} letters at most")
+    return without_quotes(text)
+
+
+def without_quotes(text: str) -> str:
     quoted = QUOTED.fullmatch(text)
     return quoted[1] if quoted and text[0] not in quoted[1] and quoted[1].strip() else text
 

@@ -7,7 +7,16 @@ from floorplan.core.constraints import Constraints
 from floorplan.core.floor_names import FloorName, floor_named, floors_by_folder, numbered
 from floorplan.core.plan import FloorPlan
 from floorplan.core.tour import ON_STAIRS, ObservedTour
-from floorplan.corrections.lines import AboutRoom, Corrections, Join, LeaveOut, Line, OnFloor
+from floorplan.corrections.lines import (
+    AboutRoom,
+    Corrections,
+    Join,
+    LeaveOut,
+    Line,
+    Logo,
+    North,
+    OnFloor,
+)
 
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
 
@@ -15,7 +24,7 @@ UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order
 def constraints_of(lines: Corrections, files: Iterable[str]) -> Constraints:
     """Lines that contradict each other are refused here, before any work is done."""
     _check_consistent(lines)
-    left_out = {line.file for line in lines if isinstance(line, LeaveOut)}
+    left_out = {line.file for line in lines if isinstance(line, LeaveOut | Logo)}
     floors = _named_floors(lines, [file for file in files if file not in left_out])
     _check_floors(lines, floors)
     return Constraints(
@@ -30,14 +39,14 @@ def constraints_of(lines: Corrections, files: Iterable[str]) -> Constraints:
 def _files_of(line: Line) -> tuple[str, ...]:
     if isinstance(line, Join):
         return line.files
-    return (line.file,) if isinstance(line, AboutRoom | OnFloor | LeaveOut) else ()
+    return (line.file,) if isinstance(line, AboutRoom | OnFloor | North) and line.file else ()
 
 
 def _check_consistent(lines: Corrections) -> None:
-    dropped = {line.file: line for line in lines if isinstance(line, LeaveOut)}
+    dropped = {line.file: line for line in lines if isinstance(line, LeaveOut | Logo)}
     said: dict[object, Join | OnFloor] = {}
     for line in lines:
-        for file in dropped.keys() & _files_of(line) if not isinstance(line, LeaveOut) else ():
+        for file in dropped.keys() & _files_of(line):
             raise line.mistake(f"line {dropped[file].number} leaves {file} out")
         if isinstance(line, Join | OnFloor):
             first = said.setdefault(frozenset(_files_of(line)), line)
@@ -65,7 +74,7 @@ def _named_floors(lines: Corrections, files: Sequence[str]) -> dict[str, FloorNa
 def check_used(lines: Corrections, tour: ObservedTour) -> None:
     reasons = {entry.file: entry.reason for entry in tour.unplaced}
     for line in lines:
-        for file in reasons.keys() & _files_of(line) if not isinstance(line, LeaveOut) else ():
+        for file in reasons.keys() & _files_of(line):
             if reasons[file] == ON_STAIRS:
                 raise line.mistake(f"{file} was taken on stairs, and shows no room of its own")
             raise line.mistake(f"{file} is not on the plan ({reasons[file]})")

@@ -3,13 +3,27 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+from floorplan.corrections.bearings import by_compass, on_page
 from floorplan.corrections.finding import corrections_file, read_text
 from floorplan.corrections.lengths import metres_of
-from floorplan.corrections.lines import Join, LeaveOut, Line, Measure, OnFloor, Rename
-from floorplan.corrections.names import CLOSING, OPENING, Photos, unquoted
+from floorplan.corrections.lines import (
+    Caption,
+    Join,
+    LeaveOut,
+    Line,
+    Logo,
+    Measure,
+    North,
+    OnePage,
+    OnFloor,
+    Rename,
+)
+from floorplan.corrections.names import CLOSING, OPENING, Photos, unquoted, without_quotes
+from floorplan.export.logo import logo_png
 from floorplan.photos.finding import SUFFIXES, TourFolder
 
 MAX_LINE = 1000
@@ -25,8 +39,15 @@ FORMS = {
     "leave out": "leave out PHOTO",
     "join": "join PHOTO and PHOTO",
     "separate": "separate PHOTO and PHOTO",
+    "heading of": "heading of PHOTO is south-east",
+    "north is": "north is up",
+    "address is": "address is TEXT",
+    "disclaimer is": "disclaimer is TEXT",
+    "logo is": "logo is logo.png",
+    "all floors": "all floors on one page",
 }
 VERB = re.compile(rf"\b(?:the )?(?:{'|'.join(FORMS)}|rename the floor of) ", re.IGNORECASE)
+WITH_COLON = re.compile(r"^(north|address|disclaimer|logo) ?: ?", re.IGNORECASE)
 SEPARATOR = re.compile(r"(?: ?[;,.] ?| (?=and |then ))(?:and )?(?:then )?$", re.IGNORECASE)
 ENDING = rf"(?:{'|'.join(map(re.escape, sorted(SUFFIXES)))})\b"
 UNMISTAKABLE = re.compile(f"^leave out |{ENDING}", re.IGNORECASE)  # a correction, even if faulty
@@ -45,10 +66,15 @@ def read_corrections(folder: TourFolder, results: Path | None = None) -> list[Li
         plain = unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE).split()))
         if words := COMMENT.sub("", plain):
             try:
-                lines += _corrections(number, words, photos)
+                found = _corrections(number, WITH_COLON.sub(r"\1 is ", words), photos)
+                lines += [_with_picture(line, folder) for line in found]
             except ValueError as cause:
                 raise Line(number).mistake(str(cause)) from None
     return lines
+
+
+def _with_picture(line: Line, folder: TourFolder) -> Line:
+    return replace(line, png=logo_png(folder.photos[line.file])) if isinstance(line, Logo) else line
 
 
 def _corrections(number: int, words: str, photos: Photos) -> list[Line]:
@@ -75,7 +101,7 @@ def _corrections(number: int, words: str, photos: Photos) -> list[Line]:
 
 def _is_in_quotes(before: str, rest: str) -> bool:
     """Whether these two meet within a quoted name."""
-    name = re.search(f" (?:to|on) ([{OPENING}])(?!.*\\1)[^{CLOSING}]*$", before, re.IGNORECASE)
+    name = re.search(f" (?:to|on|is) ([{OPENING}])(?!.*\\1)[^{CLOSING}]*$", before, re.IGNORECASE)
     return bool(name and re.search(f"[{CLOSING}]", rest))
 
 
@@ -94,6 +120,8 @@ def _parsed(number: int, words: str, photos: Photos) -> list[Line]:
     rest = words[len(verb) + 1 :]
     if verb == "leave out" and rest.strip(",;. "):
         return [LeaveOut(number, file) for file in photos.listed(rest)]
+    if "PHOTO" not in FORMS[verb]:
+        return [_about_sheet(number, verb, rest, photos)]
 
     # A name may hold the word that parts the halves, so each place is tried.
     causes = []
@@ -103,6 +131,23 @@ def _parsed(number: int, words: str, photos: Photos) -> list[Line]:
         except ValueError as cause:
             causes.append(cause)
     raise causes[0] if causes else ValueError(f'write it as "{FORMS[verb]}"')
+
+
+def _about_sheet(number: int, verb: str, rest: str, photos: Photos) -> Line:
+    if not rest or (verb == "all floors" and rest.lower().rstrip(".") != "on one page"):
+        raise ValueError(f'write it as "{FORMS[verb]}"')
+    if verb == "all floors":
+        return OnePage(number)
+    if verb == "north is":
+        return North(number, None, on_page(rest))
+    if verb == "logo is":
+        if not photos.matches(rest):
+            raise ValueError(f"there is no picture {rest} in the tour: a logo is a PNG or a JPEG")
+        return Logo(number, photos.named(rest))
+    text = without_quotes(rest)
+    if text == rest and RUN_ON.search(text):
+        raise ValueError(f'"{text}" may hold a second correction: {ONE_A_LINE}')
+    return Caption(number, "address" if verb == "address is" else "disclaimer", text)
 
 
 def _halves(text: str, word: str) -> Iterator[tuple[str, str]]:
@@ -118,6 +163,8 @@ def _line(number: int, verb: str, subject: str, complement: str, photos: Photos)
         return Join(number, files, wanted=verb == "join")
     if verb in ("put", "rename floor of"):
         return OnFloor(number, photos.named(subject), _name(complement), alone=verb == "put")
+    if verb == "heading of":
+        return North(number, photos.named(subject), -by_compass(complement) % 360)
     file, near = _room(subject, photos)
     if verb == "rename":
         return Rename(number, file, near, _name(complement))

@@ -1,6 +1,7 @@
 """Which files each format is. A format's library is imported only when it is asked for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.drawing.sheets import Sheet, draw_sheets, together
 from floorplan.export.plan_json import plan_json
 from floorplan.export.svg import SCALE_NOTE, sheet_svg
-from floorplan.export.table import rooms_csv
+from floorplan.export.table import areas_csv, rooms_csv, schedule_csv
 
 if TYPE_CHECKING:
     from trimesh import Scene
@@ -49,10 +50,20 @@ class PlanFiles:
     def dxf(self) -> Files:
         from floorplan.export.dxf import sheet_dxf
 
-        return {"plan.dxf": sheet_dxf(together(self.sheets), self.look.units)}
+        sheets = draw_sheets(self.plan, replace(self.look, for_cad=True))
+        return {"plan.dxf": sheet_dxf(together(sheets), self.look.units)}
+
+    def ifc(self) -> Files:
+        from floorplan.export.ifc.building import plan_ifc
+
+        return {"plan.ifc": plan_ifc(self.plan, self.stands)}
 
     def csv(self) -> Files:
-        return {"rooms.csv": rooms_csv(self.plan, self.look.units)}
+        plan, units = self.plan, self.look.units
+        return {"rooms.csv": rooms_csv(plan, units), "areas.csv": areas_csv(plan, units)}
+
+    def schedule(self) -> Files:
+        return {"schedule.csv": schedule_csv(self.plan, self.look.units)}
 
     def glb(self) -> Files:
         return {"model.glb": self.model}
@@ -65,7 +76,8 @@ class PlanFiles:
     def html(self) -> Files:
         from floorplan.export.report.page import report_html
 
-        sheets = draw_sheets(self.plan, DrawingOptions(self.look.units, cameras=True))
+        by_floor = replace(self.plan, presentation=replace(self.plan.presentation, one_page=False))
+        sheets = draw_sheets(by_floor, DrawingOptions(self.look.units, cameras=True))
         page = report_html(self.plan, sheets, self.stands, self.model, self.look.units)
         return {"report.html": page}
 

@@ -23,6 +23,7 @@ from floorplan.core.plan import (
     Floor,
     FloorPlan,
     Opening,
+    Presentation,
     Room,
     Scale,
     Swing,
@@ -45,6 +46,8 @@ def plan_json(plan: FloorPlan, layout: RoomLayout | None = None) -> bytes:
         "floors": [floor_fields(floor) for floor in plan.floors],
         "unplaced": [vars(unplaced) for unplaced in plan.unplaced],
     }
+    if given := {key: value for key, value in vars(plan.presentation).items() if value}:
+        document["presentation"] = msgspec.to_builtins(given)
     if layout:
         document["layout"] = _layout(layout, plan.scale.camera_height)
     return (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
@@ -105,11 +108,12 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
         "apart_because": floor.apart_because,
         "advice": floor.advice,
         **_given(elevation=floor.elevation, stacked_by=floor.stacked_by),
+        **_given(north=floor.north and _degrees(floor.north)),
         "cameras": [
             {
                 "file": camera.file,
                 "position": _round(camera.floor_from_camera.position),
-                "heading": _round(math.degrees(camera.floor_from_camera.heading) % 360, 2) % 360,
+                "heading": _degrees(camera.floor_from_camera.heading),
                 "height": _round(camera.height),
                 "confidence": _round(camera.confidence, 2),
                 "digest": camera.digest,
@@ -138,6 +142,10 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
 def _given(**fields: Any) -> dict[str, Any]:
     """Those that have a value."""
     return {k: _round(v) if isinstance(v, float) else v for k, v in fields.items() if v is not None}
+
+
+def _degrees(radians: float) -> float:
+    return _round(math.degrees(radians) % 360, 2) % 360
 
 
 def _flight(flight: Flight) -> dict[str, Any]:
@@ -170,13 +178,14 @@ def _decoded(text: bytes) -> schema.Plan:
 
 
 def _plan(plan: schema.Plan) -> FloorPlan:
-    scale = plan.scale
+    scale, presentation = plan.scale, plan.presentation or schema.Presentation()
     return FloorPlan(
         tuple(map(_read_floor, plan.floors)),
         tuple(Unplaced(entry.file, entry.reason) for entry in plan.unplaced),
         Scale(
             scale.camera_height, scale.source, scale.uncertainty, tuple(scale.cues), scale.estimate
         ),
+        presentation=Presentation(**msgspec.structs.asdict(presentation)),
     )
 
 
@@ -222,6 +231,7 @@ def _read_floor(floor: schema.Floor) -> Floor:
         advice=tuple(floor.advice),
         elevation=floor.elevation,
         stacked_by=floor.stacked_by,
+        north=floor.north and math.radians(floor.north),
     )
 
 

@@ -6,27 +6,45 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager, get_font
+from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
 
 from floorplan.core.shapes import polygons_of, rings_of
 from floorplan.core.units import Units
-from floorplan.export.drawing.marks import DASHES, FONTS, Area, Line, Text, text_width
+from floorplan.export.drawing.marks import (
+    DASHES,
+    FONTS,
+    Area,
+    Line,
+    Mark,
+    Picture,
+    Text,
+    text_width,
+)
 from floorplan.export.drawing.sheets import Sheet
+from floorplan.export.logo import logo_picture
 
 INCH = 0.0254  # metres
 POINTS = 72  # in an inch
 BORDER = 0.2  # inches that a printer may leave blank
 PNG_SIDE = 3000  # pixels, along the longer side
+PDF_DPI = 300  # of the logo
+ALIGNMENTS: dict[str, Literal["left", "center", "right"]] = {
+    "start": "left",
+    "middle": "center",
+    "end": "right",
+}
 BUNDLED_FONT, BOXES_FONT = "DejaVu Sans", "Last Resort"  # both come with Matplotlib
 # Inches, smallest first.
 PAPERS: dict[Units, dict[str, tuple[float, float]]] = {
@@ -69,7 +87,9 @@ def sheets_pdf(sheets: Sequence[Sheet], units: Units) -> bytes:
     with _plain_settings(), PdfPages(encoded, metadata=metadata) as pages:
         for sheet in sheets:
             page = paper.inches[:: -1 if sheet.size[0] > sheet.size[1] else 1]
-            pages.savefig(_figure(sheet.stating(paper.note), page, 1 / INCH / paper.ratio))
+            pages.savefig(
+                _figure(sheet.stating(paper.note), page, 1 / INCH / paper.ratio), dpi=PDF_DPI
+            )
     return encoded.getvalue()
 
 
@@ -117,9 +137,7 @@ def _figure(sheet: Sheet, page: Sequence[float], inches_per_metre: float) -> Fig
     return figure
 
 
-def _draw(
-    figure: Figure, mark: Area | Line | Text, place: Transform, points: float, order: int
-) -> None:
+def _draw(figure: Figure, mark: Mark, place: Transform, points: float, order: int) -> None:
     """`points` are those of a metre."""
     if isinstance(mark, Area):
         rings = (ring for part in polygons_of(mark.shape) for ring in rings_of(part))
@@ -133,13 +151,17 @@ def _draw(
         if mark.dashed:
             line.set_dashes([dash / mark.weight for dash in DASHES])
         figure.add_artist(line)
+    elif isinstance(mark, Picture):
+        image = BboxImage(TransformedBbox(Bbox.from_extents(*mark.bounds), place), zorder=order)
+        image.set_data(np.asarray(logo_picture(mark.png).convert("RGBA")))
+        figure.add_artist(image)
     elif mark.text:
         text = figure.text(
             mark.at[0], mark.at[1], mark.text, parse_math=False, transform=place, zorder=order
         )
         text.set(fontproperties=_font(mark, points), color=mark.colour)
         text.set(rotation=0 if mark.upright else 90, rotation_mode="anchor")
-        text.set_horizontalalignment("center" if mark.anchor == "middle" else "left")
+        text.set_horizontalalignment(ALIGNMENTS[mark.anchor])
 
 
 def _font(mark: Text, points: float) -> FontProperties:

@@ -14,6 +14,7 @@ Coordinate = Annotated[float, Meta(ge=-EXTENT, le=EXTENT)]
 Point = Annotated[tuple[Coordinate, Coordinate], Meta(description="x and y, in metres")]
 Ring = Annotated[list[Point], Meta(min_length=3, description="The first point is not repeated")]
 Metres = Annotated[float, Meta(gt=0, le=100)]
+Heading = Annotated[float, Meta(ge=-360, le=360, description="Degrees clockwise from +y")]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -22,7 +23,7 @@ class Camera(Struct):
 
     file: Annotated[str, Meta(description="Relative to the tour")]
     position: Point
-    heading: Annotated[float, Meta(ge=-360, le=360, description="Degrees clockwise from +y")]
+    heading: Heading
     height: Metres
     confidence: Chance = 1.0
     digest: Annotated[str, Meta(description="The start of the file's SHA-256")] | None = None
@@ -92,6 +93,7 @@ class Floor(Struct, kw_only=True):
         None
     )
     stacked_by: Literal["stairs", "walls"] | None = None
+    north: Heading | None = None
     cameras: list[Camera]
     rooms: Annotated[list[Room], Meta(min_length=1)]
     walls: Annotated[list[Shape], Meta(min_length=1)]
@@ -119,6 +121,15 @@ class Unplaced(Struct):
     reason: str
 
 
+class Presentation(Struct):
+    """What the sheets show beside the floors."""
+
+    address: str = ""
+    disclaimer: str = ""
+    logo: Annotated[bytes, Meta(description="A PNG")] | None = None
+    one_page: bool = False
+
+
 class Plan(Struct):
     """A home's floor plan. Metres; x runs right and y up, seen from above."""
 
@@ -126,6 +137,7 @@ class Plan(Struct):
     scale: Scale
     floors: Annotated[list[Floor], Meta(min_length=1)]
     unplaced: list[Unplaced]
+    presentation: Presentation | None = None
 
 
 def json_schema() -> dict[str, Any]:

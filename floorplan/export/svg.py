@@ -1,5 +1,6 @@
 """A sheet as SVG, to scale, with Inkscape's layers. Only here does y point down."""
 
+import base64
 from xml.etree import ElementTree as ET
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from floorplan.core.geometry import Floats
 from floorplan.core.shapes import polygons_of, rings_of
 from floorplan.core.text import printable
-from floorplan.export.drawing.marks import DASHES, FONTS, WHITE, Area, Group, Line, Mark
+from floorplan.export.drawing.marks import DASHES, FONTS, WHITE, Area, Group, Line, Mark, Picture
 from floorplan.export.drawing.sheets import Sheet
 
 PAPER_SCALE = 100  # 1:100
@@ -16,6 +17,7 @@ MM = 1000 / PAPER_SCALE  # on paper, for a metre; the drawing's unit is the mill
 SCALE_NOTE = f"1:{PAPER_SCALE} when printed at full size."
 NAMESPACES = {
     "xmlns": "http://www.w3.org/2000/svg",
+    "xmlns:xlink": "http://www.w3.org/1999/xlink",
     "xmlns:inkscape": "http://www.inkscape.org/namespaces/inkscape",
 }
 
@@ -76,6 +78,11 @@ def _draw_mark(parent: ET.Element, mark: Mark) -> ET.Element:
         _set(element, stroke=mark.stroke, stroke_width=mark.weight * MM)
         if mark.dashed:
             _set(element, stroke_dasharray=" ".join(f"{dash * MM:.2f}" for dash in DASHES))
+    elif isinstance(mark, Picture):
+        left, bottom, right, top = mark.bounds
+        (x, y), size = _on_paper([left, top]), np.array([right - left, top - bottom]) * MM
+        element = _add(parent, "image", x=x, y=y, width=size[0], height=size[1])
+        element.set("xlink:href", f"data:image/png;base64,{base64.b64encode(mark.png).decode()}")
     else:
         x, y = _on_paper(mark.at)
         element = _add(parent, "text", x=x, y=y, font_size=mark.size * MM, fill=mark.colour)

@@ -10,6 +10,7 @@ from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from floorplan.export import schema
+from floorplan.export.logo import logo_fault
 
 SLACK = 0.02  # m², of rounding to the millimetre
 MAX_SHARED = 0.5  # of a room; with less, a corner was only dragged into its neighbour
@@ -21,6 +22,8 @@ def faults(plan: schema.Plan) -> Iterator[str]:
     """Each with its place in the file."""
     files = Counter(camera.file for floor in plan.floors for camera in floor.cameras)
     yield from (f"the camera {file} is listed twice" for file, count in files.items() if count > 1)
+    if plan.presentation and plan.presentation.logo and (bad := logo_fault(plan.presentation.logo)):
+        yield f"presentation.logo {bad}"
     for number, floor in enumerate(plan.floors):
         yield from (f"in floors[{number}], {floor.name}, {fault}" for fault in _floor_faults(floor))
 

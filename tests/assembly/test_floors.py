@@ -7,7 +7,7 @@ from shapely import box
 
 from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.storeys.building import build_home
-from floorplan.core.floor_names import floor_of, floors_by_folder
+from floorplan.core.floor_names import floor_of, floors_by_folder, wording_of
 from floorplan.core.geometry import column_bearings, direction
 from floorplan.core.observations import FloorMarks
 from floorplan.core.plan import Flight, Unplaced
@@ -47,6 +47,24 @@ def names(*groups, shot_on_stairs=False):
 def test_folders_that_name_a_floor(folder, name):
     found = floor_of(f"{folder}/floor3.jpg")
     assert (found and found.text) == name
+
+
+@pytest.mark.parametrize(
+    ("folder", "wording"),
+    [
+        *[
+            (f, f)
+            for f in ("First floor", "Second Floor", "1st floor", "1F", "2. floor", "Floor -1")
+        ],
+        *[(f, "Floor 1") for f in ("floor1", "floor_01", "floor-1", "floor.1", "03 - floor 1")],
+        ("level two", "Level two"),
+        ("0_basement", "Basement"),
+        ("1. groundfloor/100RICOH", "Ground floor"),
+        ("kitchen", None),
+    ],
+)
+def test_a_folders_wording_is_kept(folder, wording):
+    assert wording_of(f"{folder}/a.jpg") == wording
 
 
 def test_named_floors_run_upwards_and_keep_their_loose_rooms():

@@ -20,7 +20,7 @@ from floorplan.photos.finding import TourFolder
 from floorplan.pipeline import assemble
 from tests.support.commands import run, succeed, tour_of
 from tests.support.homes import HEIGHT, LIVING, assert_close, layout_at, observed
-from tests.support.plans import plan_of
+from tests.support.plans import home, plan_of
 
 FILES = ["a.jpg", "up/b.JPG", "up/c.jpg", "down/c.jpg", "door to yard.jpg", "küche.jpg"]
 TEXT = """\
@@ -296,6 +296,25 @@ def test_two_names_divide_an_open_plan():
     assert (dining.name, lounge.name) == ("Dining", "Lounge")
     assert dining.area + lounge.area == pytest.approx(LIVING.area, rel=0.005)
     assert shapely.intersection(dining.outline, lounge.outline).area < 1e-6
+
+
+def test_a_numbered_room_is_found_by_its_name_and_keeps_its_kind():
+    living, bedroom = home().rooms
+    bedroom = replace(bedroom, name="Bedroom 2", kind="bedroom", presumed=True)
+    plan = plan_of(replace(home(), rooms=(living, bedroom)))
+    for near in "Bedroom", "bedroom 2":
+        _, room = apply_edits(plan, [Rename(1, "1.jpg", near, "Study")]).floors[0].rooms
+        assert (room.name, room.kind, room.presumed) == ("Study", "bedroom", False)
+    with pytest.raises(FloorplanError, match="is drawn as Bedroom 1"):
+        apply_edits(plan, [Rename(1, "1.jpg", "Bedroom 1", "Study")])
+
+
+@pytest.mark.parametrize(("metres", "drawn"), [(5.6, 5.8), (3.9, 3.8)])
+def test_a_length_may_be_of_a_whole_room_or_of_its_main_part(metres, drawn):
+    room = replace(home().rooms[0], outline=box(0, 0, 3.2, 3.8) | box(3, 0, 5.8, 0.9))
+    plan = plan_of(replace(home(), rooms=(room,)))
+    scale = apply_edits(plan, [Measure(1, "0.jpg", None, "length", metres)]).scale
+    assert scale.camera_height == pytest.approx(HEIGHT * metres / drawn)
 
 
 def test_a_room_without_a_photograph_is_named_by_one_near_it():

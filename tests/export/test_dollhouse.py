@@ -16,7 +16,7 @@ from floorplan.core.plan import Flight
 from floorplan.export.dollhouse.stacking import stands
 from tests.support.commands import ROOT, needs
 from tests.support.homes import BEDROOM, CAMERAS, CEILING, LIVING, assert_close, iou
-from tests.support.plans import home, photograph, plan_of, scene_of
+from tests.support.plans import fitted, home, photograph, plan_of, scene_of
 
 VALIDATE = """
 const bytes = new Uint8Array(require("fs").readFileSync(process.argv[1]));
@@ -78,6 +78,14 @@ def test_mesh_is_upright_in_metres_and_not_mirrored(meshes):
 def test_mesh_has_holes_for_doors_and_windows(meshes, x, y, solid_at):
     walls = meshes["Floor 1: walls"]
     assert [z for z in (0.4, 1.5, 2.3) if holds(walls, [x, z, -y])] == solid_at
+
+
+def test_holes_have_their_measured_heights():
+    walls = scene_of(plan_of(fitted())).geometry["Floor 1: walls"]
+    heights = 0.2, 0.4, 1.3, 1.5, 2.15, 2.3
+    assert [z for z in heights if holds(walls, [1.5, z, 0.08])] == [0.2, 1.5, 2.15, 2.3]
+    assert [z for z in heights if holds(walls, [4.5, z, -5.08])] == [2.3]
+    assert trimesh.Trimesh(walls.vertices, walls.faces).is_volume
 
 
 def test_each_point_gets_the_colour_that_was_photographed_there():

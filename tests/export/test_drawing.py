@@ -31,7 +31,7 @@ INKSCAPE = "{http://www.inkscape.org/namespaces/inkscape}"
 
 def extent(text):
     half = text.size * text_width(text.text) / 2
-    start = -half if text.anchor == "middle" else 0
+    start = {"start": 0, "middle": -half, "end": -2 * half}[text.anchor]
     corners = np.array([[start, -0.22 * text.size], [start + 2 * half, 0.8 * text.size]])
     return box(*Pose(*text.at, 0 if text.upright else -np.pi / 2).apply(corners).ravel())
 
@@ -48,13 +48,15 @@ def test_svg_is_to_scale_and_not_mirrored():
     assert iou(living, Polygon(LIVING.exterior)) > 0.99
     assert iou(bedroom, BEDROOM) > 0.99
     assert np.ptp(np.vstack(list(paths(svg, "sheet-1-scale-bar")))[:, 0]) == pytest.approx(50)
-    assert {"5 m", "Bedroom", "3.88 × 3.40 m", "11.8 m²", "10.32 m", "5.32 m"} <= set(texts(svg))
-    assert "2 rooms; sum of room areas 40.5 m²" in texts(svg)
+    assert {"5 m", "Bedroom", "2.88 × 3.40 m", "11.8 m² in all", "10.32 m", "5.32 m"} <= set(
+        texts(svg)
+    )
+    assert "2 rooms; gross internal area 41.1 m²" in texts(svg)
 
 
 def test_svg_in_feet():
     svg = svg_of(plan_of(), Units.IMPERIAL)
-    assert {"15 ft", "127 sq ft", "12' 9\" × 11' 2\""} <= set(texts(svg))
+    assert {"15 ft", "127 sq ft in all", "9' 5\" × 11' 2\""} <= set(texts(svg))
     assert np.ptp(np.vstack(list(paths(svg, "sheet-1-scale-bar")))[:, 0]) == pytest.approx(45.72)
 
 

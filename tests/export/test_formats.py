@@ -1,7 +1,5 @@
 """Each format, read back by a library other than the one that wrote it."""
 
-import csv
-import io
 from dataclasses import replace
 
 import cv2
@@ -16,7 +14,7 @@ import shapely
 from floorplan import Units
 from floorplan.core.geometry import Pose
 from tests.support.homes import BEDROOM, CEILING, LIVING, iou
-from tests.support.plans import AWKWARD, files_of, home, named, plan_of
+from tests.support.plans import AWKWARD, files_of, home, named, plan_of, rows_of
 
 WIDTH = 10.32  # of the home, over its outer walls
 # AutoCAD's escapes, which GDAL does not undo.
@@ -43,9 +41,9 @@ def gdal(path, **options):
 @pytest.mark.parametrize(
     ("units", "factor", "ratio", "stated", "inches"),
     [
-        (Units.METRIC, 0.8, 50, "1:50 on A4", (11.69, 8.27)),
+        (Units.METRIC, 0.7, 50, "1:50 on A4", (8.27, 11.69)),
         (Units.METRIC, 3, 100, "1:100 on A3", (16.54, 11.69)),
-        (Units.IMPERIAL, 0.8, 48, "1/4\" = 1' (1:48) on Letter", (11, 8.5)),
+        (Units.IMPERIAL, 0.7, 48, "1/4\" = 1' (1:48) on Letter", (8.5, 11)),
     ],
 )
 def test_pdf_is_at_the_scale_that_it_states(units, factor, ratio, stated, inches):
@@ -59,7 +57,7 @@ def test_pdf_is_at_the_scale_that_it_states(units, factor, ratio, stated, inches
 
 def test_pdf_has_a_page_for_each_floor():
     pages = pdf_of(plan_of(home(), replace(home(), name="Attic")))
-    assert ["Attic" in page.get_textpage().get_text_range() for page in pages] == [False, True]
+    assert [page.get_textpage().get_text_range().count("Attic") for page in pages] == [1, 2]
 
 
 def test_png_shows_the_plan_unmirrored():
@@ -102,7 +100,7 @@ def test_obj_is_in_metres_and_textured(tmp_path):
     [("metric", "Area (m2)", 11.79, 40.46), ("imperial", "Area (sq ft)", 126.9, 435.5)],
 )
 def test_csv_lists_the_rooms_and_their_sum(tmp_path, units, heading, bedroom, total):
-    [file] = plan_of().export(tmp_path, ["csv"], units).files
+    file, _ = plan_of().export(tmp_path, ["csv"], units).files
     fields, _ = gdal(file)
     assert fields["Room"].tolist() == ["Room", "Bedroom", "Sum of room areas"]
     assert fields[heading].astype(float)[1:] == pytest.approx([bedroom, total], rel=0.002)
@@ -111,15 +109,19 @@ def test_csv_lists_the_rooms_and_their_sum(tmp_path, units, heading, bedroom, to
 @pytest.mark.parametrize("name", AWKWARD)
 def test_names_stay_text(tmp_path, monkeypatch, name):
     monkeypatch.setenv("DXF_ENCODING", "UTF-8")  # as all DXF is since 2007, but not for GDAL
-    named(name).export(tmp_path, ["pdf", "dxf", "csv"])
+    named(name).export(tmp_path, ["pdf", "dxf", "csv", "schedule"])
     [page] = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     assert name in page.get_textpage().get_text_range()
     if escaped := DXF_ESCAPES.get(name):
         assert escaped in (tmp_path / "plan.dxf").read_text("utf-8").splitlines()
     else:
         assert name in gdal(tmp_path / "plan.dxf")[0]["Text"]
-    _, row, *_ = csv.reader(io.StringIO((tmp_path / "rooms.csv").read_text("utf-8-sig")))
-    assert row[1:3] == [f"'{name}" if name.startswith("=") else name] * 2
+    cell = f"'{name}" if name.startswith("=") else name
+    rooms, areas, schedule = (
+        rows_of((tmp_path / f"{table}.csv").read_bytes())[0]
+        for table in ("rooms", "areas", "schedule")
+    )
+    assert [rooms["Floor"], rooms["Room"], areas["Floor"], schedule["Floor"]] == [cell] * 4
 
 
 def test_a_letter_that_no_font_has_is_reported(tmp_path):

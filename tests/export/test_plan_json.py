@@ -12,6 +12,7 @@ from shapely import Polygon
 
 import floorplan
 from floorplan import FloorPlan, FloorplanError
+from floorplan.core.choices import formats_named
 from floorplan.export.plan_json import plan_json
 from tests.support.commands import CLI, ROOT, succeed
 from tests.support.homes import LIVING, iou
@@ -142,6 +143,6 @@ sys.exit("torch" in sys.modules or "openvino" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
     suffixes = {file.suffix[1:] for file in tmp_path.glob("[!.]*.*")}
-    assert suffixes == {*floorplan.Format, "mtl"}
+    assert suffixes == {*formats_named("all"), "mtl"} - {"schedule"}
     for name in "plan.svg", "plan.json", "model.glb", "report.html":
         assert (tmp_path / name).read_bytes() == (tour / "floorplan" / name).read_bytes()

@@ -1,6 +1,7 @@
 """report.html, in headless Chromium."""
 
 import io
+import json
 import re
 import shutil
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from floorplan.core.geometry import Pose
 from floorplan.core.plan import Scale, Unplaced
 from tests.support.commands import needs
 from tests.support.homes import CAMERAS, HEIGHT
-from tests.support.plans import AWKWARD, home, photograph, plan_of
+from tests.support.plans import AWKWARD, files_of, fitted, home, photograph, plan_of
 
 QUIET = "quic background-networking component-update sync"
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
@@ -154,6 +155,13 @@ def test_the_model_shows_its_photographs_and_a_click_on_a_spot_enters_one(browse
         at = {"x": columns[spot].mean(), "y": rows[spot].mean()}
         page.locator("#view canvas").click(position=at)
         page.wait_for_selector("#view[data-mode=panorama]")
+
+
+def test_a_windows_outline_runs_from_its_sill_to_its_top():
+    page = files_of(plan_of(fitted()), "html")["report.html"].decode()
+    [floor] = json.loads(re.search(r'id="home">(.*?)</script>', page)[1])["floors"]
+    heights = {tuple(np.unique(np.array(s["windows"])[..., 1])) for s in floor["spaces"]}
+    assert heights == {(0.3, 1.4), (0.9, 2.05)}
 
 
 def test_it_says_what_is_uncertain_and_names_stay_text(browser, tmp_path):

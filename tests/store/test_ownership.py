@@ -84,7 +84,7 @@ def test_a_folder_of_exports_alone_has_its_home_too(tour, tmp_path):
     with pytest.raises(FloorplanError, match=ANOTHER):
         other.export(out, "csv")
     as_first_release(out)
-    assert other.export(out, "csv").files == [out / "rooms.new.csv"]
+    assert other.export(out, "csv").files == [out / "rooms.new.csv", out / "areas.new.csv"]
     assert visible(out)["rooms.csv"] == before
 
 

@@ -89,7 +89,7 @@ def test_leave_out_reaches_the_pictures_of_an_edited_plan(tour, age):
     (tour / "corrections.txt").write_text("leave out private.jpg")
     succeed("reconstruct", tour)
     unchanged = dict(before.items() & visible(out).items()).keys()
-    assert unchanged - {"plan.svg"} == {"plan.json", "rooms.csv"}
+    assert unchanged - {"plan.svg"} == {"plan.json", "rooms.csv", "areas.csv"}
     assert "lacks the pictures of 1 panorama" in succeed("export", out, "-f", "html").stdout
     assert picture not in read_archive(out).values()
 
@@ -99,7 +99,10 @@ def test_any_export_removes_the_results_that_show_a_left_out_picture(tour, tmp_p
     (tour / "corrections.txt").write_text("leave out 03.jpg")
     written = floorplan.reconstruct(tour, cache=tour / "floorplan").export(out, "svg")
     assert out / "report.html" in written.removed
-    assert {name for name in visible(out) if not name.endswith(".svg")} == {"rooms.csv"}
+    assert {name for name in visible(out) if not name.endswith(".svg")} == {
+        "rooms.csv",
+        "areas.csv",
+    }
 
 
 def test_no_report_leaves_no_old_report(tour, tmp_path):

@@ -1,5 +1,6 @@
 """Plans for the exporters' tests, and readers for what they write."""
 
+import csv
 import io
 import re
 from dataclasses import replace
@@ -13,7 +14,7 @@ import trimesh
 
 from floorplan import Units
 from floorplan.core.geometry import column_bearings, direction
-from floorplan.core.plan import FloorPlan, Scale, Unplaced
+from floorplan.core.plan import FloorPlan, Opening, Scale, Swing, Unplaced
 from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.formats import PlanFiles
 from floorplan.export.plan_json import as_stored
@@ -42,6 +43,21 @@ def named(name):
     camera, *cameras = home().cameras
     rooms, cameras = (replace(first, name=name), *rooms), (replace(camera, file=name), *cameras)
     return plan_of(replace(home(), name=name, rooms=rooms, cameras=cameras))
+
+
+def fitted(**inner_door):
+    """With exact openings: the inner door, the entrance, a measured window and another."""
+    inner = Opening(shapely.LineString([(6.06, 0.6), (6.06, 1.5)]), 0.12, (Swing(0, "right"),))
+    front = Opening(shapely.LineString([(4, 5.08), (5, 5.08)]), 0.16, (), "sliding", True, top=2.2)
+    windows = (
+        Opening(shapely.LineString([(0.8, -0.08), (2.3, -0.08)]), 0.16, sill=0.3, top=1.4),
+        Opening(shapely.LineString([(7.5, -0.08), (8.7, -0.08)]), 0.16),
+    )
+    return replace(home(), doors=(replace(inner, **inner_door), front), windows=windows)
+
+
+def rows_of(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 def files_of(plan, kind, units=Units.METRIC, cameras=False):

@@ -11,10 +11,8 @@ from trimesh import Trimesh
 
 from floorplan.core.plan import Flight, Floor, cutter
 from floorplan.core.shapes import grown, polygons_of, rings_of
+from floorplan.export.openings import sill_of, top_of
 
-# The networks find openings by column, so their heights are the usual ones.
-OPENING_TOP, WINDOW_SILL = 2.05, 0.9
-MIN_LINTEL = 0.1
 RISER, STEP_WIDTH = 0.19, 0.84  # the usual ones
 SLAB = 0.05  # of floor, below height zero
 HAIR = 0.001  # parts walls that touch at a corner alone, whose edge four faces would share
@@ -44,14 +42,11 @@ def _steps(flight: Flight) -> Iterator[Manifold]:
 
 def walls(floor: Floor) -> Trimesh:
     """With holes for doors and windows."""
-    top = opening_top(floor)
-    doors = _prism(cutter(floor.doors), -1, top)
-    windows = _prism(cutter(floor.windows), min(WINDOW_SILL, top / 2), top)
-    return _mesh(_prism(grown(floor.walls, -HAIR), 0, floor.ceiling) - doors - windows)
-
-
-def opening_top(floor: Floor) -> float:
-    return min(OPENING_TOP, max(floor.ceiling - MIN_LINTEL, floor.ceiling / 2))
+    holes = [(door, -1.0) for door in floor.doors]
+    holes += [(window, sill_of(window, floor.ceiling) or -1.0) for window in floor.windows]
+    cuts = [_prism(cutter([each]), bottom, top_of(each, floor.ceiling)) for each, bottom in holes]
+    whole = _prism(grown(floor.walls, -HAIR), 0, floor.ceiling)
+    return _mesh(Manifold.batch_boolean([whole, *cuts], OpType.Subtract))
 
 
 def _prism(shape: Geometry, bottom: float, top: float) -> Manifold:

@@ -7,16 +7,35 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from floorplan.core.plan import Floor
+from floorplan.core.geometry import Floats
+from floorplan.core.plan import Floor, Opening
 from floorplan.core.shapes import TOUCHING, polygons_of
 from floorplan.core.text import counted, printable
 from floorplan.core.units import Units
-from floorplan.export.drawing import symbols
+from floorplan.export.areas import floor_areas
+from floorplan.export.drawing import cad, doors, symbols
 from floorplan.export.drawing.labels import GUESSED, room_label
-from floorplan.export.drawing.marks import GREY, INK, Area, Group, Mark, Text, line, text_width
+from floorplan.export.drawing.marks import (
+    GREY,
+    INK,
+    Area,
+    Dimension,
+    Group,
+    Mark,
+    Text,
+    line,
+    text_width,
+)
+from floorplan.export.kinds import kind_of
+from floorplan.export.openings import tag
+from floorplan.export.sizes import main_size
 
 PLAIN, APART = "#f6f3ee", "#eceff3"
-TINTS = {"bath": "#e6f0f4", "laundry": "#e6f0f4", "kitchen": "#f7efdc", "bed": "#f3ebe6"}
+TINTS = {
+    "bath": "#e6f0f4", "laundry": "#e6f0f4", "utility": "#e6f0f4", "kitchen": "#f7efdc",
+    "pantry": "#f7efdc", "bedroom": "#f3ebe6", "balcony": "#e9f1e4", "garage": "#ebebe9",
+}  # fmt: skip
+STAIRS = "Stairs"
 DIMENSION_GAP = 0.55  # from the walls
 TITLE_SIZE, NOTE_SIZE = 0.4, 0.2
 
@@ -25,6 +44,7 @@ TITLE_SIZE, NOTE_SIZE = 0.4, 0.2
 class DrawingOptions:
     units: Units = Units.METRIC
     cameras: bool = False  # whether their layer is shown
+    for_cad: bool = False  # with the length of every wall
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +65,16 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
         for k, marks in enumerate(signs, 1):
             yield Group(f"{name}-{kind.lower()}-{k}", f"{kind} {k}", list(marks))
 
+    def openings(kind: str, found: Iterable[tuple[Opening, Iterable[Mark]]]) -> Iterator[Group]:
+        for k, (opening, marks) in enumerate(found, 1):
+            title = f"{kind}_{opening.kind}" if opening.kind else kind
+            block = cad.block(opening, floor, title, tag(kind[0], number, k))
+            yield Group(f"{name}-{kind.lower()}-{k}", f"{kind} {k}", list(marks), in_cad=block)
+
     cameras = [symbols.camera(camera) for camera in floor.cameras]
-    swings = [area for door in floor.doors for area in symbols.swept_by(door)]
+    entrances = [doors.entrance(door, floor) for door in floor.doors if door.entrance]
+    swings = [area for door in floor.doors for area in doors.swept_by(door)]
+    swings += [box for _, box in entrances]
     flights = [flight.outline for flight in floor.stairs]
     in_the_way: list[Sequence[shapely.Geometry]] = [
         flights,
@@ -57,38 +85,55 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
     labels, keys = [], []
     for k, room in enumerate(floor.rooms):
         key = str(first_room + k)
-        if label := room_label(room, look.units, key, keep_off):
+        label = room_label(room, look.units, key, keep_off)
+        if room.name == STAIRS and keep_off[0].intersects(room.outline) and label and label.is_key:
+            continue  # its treads say as much
+        if label:
             labels.append(Group(f"{name}-label-{k + 1}", room.name, label.texts))
         if label is None or label.is_key:
             marked = room.name + GUESSED * room.is_guessed
-            keys.append(f"{key}: {marked}, {look.units.size(*room.size)}")
+            keys.append(f"{key}: {marked}, {look.units.size(*main_size(room))}")
 
     left, bottom, right, top = floor.walls.bounds
-    below, beside = bottom - DIMENSION_GAP, left - DIMENSION_GAP
-    overall = np.array([[[left, below], [right, below]], [[beside, bottom], [beside, top]]])
-    title = list(_title(floor, look.units))
+    outer = shapely.total_bounds([floor.walls, *swings])
+    beside, below = np.minimum(np.subtract([left, bottom], DIMENSION_GAP), outer[:2] - [0.2, 0.4])
+    overall = [
+        Dimension(np.array([[left, bottom], [right, bottom]]), below - bottom, symbols.FIGURES),
+        Dimension(np.array([[left, bottom], [left, top]]), left - beside, symbols.FIGURES),
+    ]
+    lengths = [
+        Group(f"{name}-length-{k}", f"Length {k}", [*symbols.dimension(d, look.units)], in_cad=d)
+        for k, d in enumerate(overall, 1)
+    ]
+    headline = max(top, outer[3] - 0.3) + 0.95
+    title, end = _title(floor, np.array([left, headline]), outer[2], look.units)
+    signs = each("Entrance", (marks for marks, _ in entrances))
     layers = [
         layer("Rooms", _rooms(floor)),
-        layer("Stairs", each("Flight", map(symbols.flight, floor.stairs))),
-        layer("Doors", each("Door", map(symbols.door, floor.doors))),
-        layer("Windows", each("Window", map(symbols.window, floor.windows))),
+        layer("Stairs", each("Flight", (symbols.flight(f, floor.stairs) for f in floor.stairs))),
+        layer(
+            "Doors", [*openings("Door", ((d, doors.door(d, floor)) for d in floor.doors)), *signs]
+        ),
+        layer("Windows", openings("Window", ((w, doors.window(w)) for w in floor.windows))),
         layer("Walls", (Area(wall, INK) for wall in polygons_of(floor.solid_walls()))),
         layer("Labels", labels),
-        layer("Dimensions", each("Length", (symbols.dimension(e, look.units) for e in overall))),
+        layer("Dimensions", lengths),
         layer("Title", title),
         layer("Cameras", cameras, look.cameras),
     ]
-    ends = [left + text.size * text_width(text.text) for text in title]
-    box = beside - 0.4, below - 0.15, max(right, *ends), float(title[0].at[1]) + TITLE_SIZE
-    bounds = shapely.MultiPolygon([shapely.box(*box), *swings]).bounds
+    if look.for_cad:
+        walls = enumerate(cad.wall_lengths(floor), 1)
+        layers.append(
+            layer("Wall-lengths", (Group(f"{name}-wall-{k}", "", [], in_cad=d) for k, d in walls))
+        )
+    bounds = beside - 0.4, below - 0.15, end, headline + TITLE_SIZE
     return DrawnFloor(Group(name, floor.name, layers, is_layer=True), bounds, keys)
 
 
 def _rooms(floor: Floor) -> Iterator[Mark | Group]:
     plain = PLAIN if floor.joined else APART
     for room in floor.rooms:
-        tint = next((tint for word, tint in TINTS.items() if word in room.name.lower()), plain)
-        yield Area(room.outline, tint, title=room.name)
+        yield Area(room.outline, TINTS.get(kind_of(room) or "", plain), title=room.name)
     # The areas of an open plan meet along a line that is no wall.
     edges = shapely.union_all([room.outline.boundary for room in floor.rooms], grid_size=0.001)
     between = edges.difference(floor.walls.buffer(2 * TOUCHING, join_style="mitre"))
@@ -96,10 +141,19 @@ def _rooms(floor: Floor) -> Iterator[Mark | Group]:
         yield line(edge.coords, dashed=True)
 
 
-def _title(floor: Floor, units: Units) -> Iterator[Text]:
-    left, _, _, top = floor.walls.bounds
-    top = max([top, *(a.bounds[3] - 0.3 for door in floor.doors for a in symbols.swept_by(door))])
-    yield Text(printable(floor.name), np.array([left, top + 0.95]), TITLE_SIZE, INK, True, "start")
-    total = f"{counted(len(floor.rooms), 'room')}; sum of room areas {units.area(floor.area)}"
+def _title(floor: Floor, at: Floats, right: float, units: Units) -> tuple[list[Mark], float]:
+    """With the north arrow at the drawing's `right`. Gives where they end, too."""
+    total = counted(len(floor.rooms), "room")
+    if internal := floor_areas(floor).internal:
+        total += f"; gross internal area {units.area(internal)}"
     total += "" if floor.joined else "; position unknown"
-    yield Text(total, np.array([left, top + 0.55]), NOTE_SIZE, GREY, anchor="start")
+    texts = [
+        Text(printable(floor.name), at, TITLE_SIZE, INK, True, "start"),
+        Text(total, at - [0, 0.4], NOTE_SIZE, GREY, anchor="start"),
+    ]
+    end = at[0] + max(text.size * text_width(text.text) for text in texts)
+    if floor.north is None:
+        return [*texts], max(right, end)
+    end = max(right, end + 2 * symbols.COMPASS + 0.2)
+    centre = np.array([end - symbols.COMPASS, at[1] - 0.13])
+    return [*texts, *symbols.north(centre, floor.north)], end

@@ -14,6 +14,7 @@ from floorplan.core.plan import Room
 from floorplan.core.text import printable
 from floorplan.core.units import Units
 from floorplan.export.drawing.marks import GREY, INK, Text, text_width
+from floorplan.export.sizes import is_rectangular, main_size
 
 SIZES = (0.24, 0.2, 0.17, 0.15)  # of letters; the last is 1.5 mm at 1:100
 SMALL_PRINT = 0.88  # the figures' size, against the name's
@@ -45,19 +46,23 @@ def room_label(
 ) -> Label | None:
     """The fullest label that stays inside the room.
 
-    It keeps off all of `keep_off` if it can, and otherwise gives them up from the last.
+    It keeps off all of `keep_off` if it can, and otherwise gives them up from the last. Only its
+    key may stand on the first.
     """
     places: list[BaseGeometry] = [room.outline]
     for shape in keep_off:
         if shape.intersects(places[0]):
             places.insert(0, places[0].difference(shape))
     spots = [(place, _roomiest_points(place)) for place in places if not place.is_empty]
+    barred = room.outline if keep_off and keep_off[0].intersects(room.outline) else None
     fallback = _Wording([key])
     for wording in *_wordings(room, units), fallback:
         lines = wording.lines()
         width = max(text_width(text) * share for text, share in lines)
         height = LINE_HEIGHT * sum(share for _, share in lines)
         for place, centres in spots:
+            if place is barred and wording is not fallback:
+                continue
             for upright in True, False:
                 for size in SIZES:
                     half = size / 2 * np.array([width, height])[:: 1 if upright else -1] + PADDING
@@ -71,12 +76,14 @@ def room_label(
 def _wordings(room: Room, units: Units) -> Iterator[_Wording]:
     name, area = " ".join(printable(room.name).split()), units.area(room.area)
     mark = GUESSED * room.is_guessed
-    short = [(SHORT[name] + mark,)] if name in SHORT else []
+    word = name.rstrip(" 0123456789")
+    short = [(SHORT[word] + name.removeprefix(word) + mark,)] if word in SHORT else []
     name += mark
     widths = (len(name) + 1, len(name) * 2 // 3 + 1, len(name) // 2 + 1, len(name) // 3 + 1)
     wrapped = (tuple(textwrap.wrap(name, width, break_long_words=False)) for width in widths)
     names = [lines or ("",) for lines in dict.fromkeys(wrapped)]
-    for figures in [units.size(*room.size), area], [area], []:
+    in_all = area if is_rectangular(room) else f"{area} in all"
+    for figures in [units.size(*main_size(room)), in_all], [area], []:
         for lines in names + short * (len(figures) < 2):
             yield _Wording(lines, figures)
 

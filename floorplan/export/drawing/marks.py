@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from shapely import Geometry
 
-from floorplan.core.geometry import Floats
+from floorplan.core.geometry import Floats, Pose
 
 INK, GREY, WHITE = "#23282e", "#5f6873", "#ffffff"
 FONTS = ("Helvetica", "Arial", "Liberation Sans")  # these share their letters' widths
@@ -36,6 +36,19 @@ class Line:
     dashed: bool = False
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Arc(Line):
+    """Its points lie on a circle, and span less than half of it."""
+
+    centre: Floats  # [2]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    png: bytes
+    bounds: tuple[float, float, float, float]
+
+
 @dataclass(frozen=True, eq=False)
 class Text:
     text: str
@@ -43,11 +56,29 @@ class Text:
     size: float
     colour: str = INK
     bold: bool = False
-    anchor: Literal["start", "middle"] = "middle"
+    anchor: Literal["start", "middle", "end"] = "middle"
     upright: bool = True  # false: it reads from bottom to top
 
 
-Mark = Area | Line | Text
+Mark = Area | Line | Picture | Text
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A sign that a CAD program moves as one thing."""
+
+    name: str
+    floor_from_block: Pose
+    tag: Text
+
+
+@dataclass(frozen=True, eq=False)
+class Dimension:
+    """A length that a CAD program measures and draws itself."""
+
+    ends: Floats  # [2, 2]
+    offset: float  # of its line, to the left of the way from the first end to the second
+    size: float  # of its figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +89,7 @@ class Group:
     is_layer: bool = False
     visible: bool = True
     shift: tuple[float, float] = (0.0, 0.0)
+    in_cad: Block | Dimension | None = None
 
     def walk(
         self, shift: ArrayLike = (0, 0), layer: Group | None = None

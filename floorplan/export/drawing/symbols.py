@@ -1,51 +1,38 @@
-"""An architect's signs for doors, windows, stairs, cameras and lengths. Metres on the plan."""
+"""An architect's signs for stairs, cameras, north and lengths. Metres on the plan."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 import shapely
 from shapely import LineString, Polygon
 
-from floorplan.core.geometry import Floats, right_of
-from floorplan.core.plan import Camera, Flight, Opening
+from floorplan.core.geometry import Floats, right_of, turned
+from floorplan.core.plan import Camera, Flight
+from floorplan.core.shapes import grown, polygons_of
 from floorplan.core.units import FOOT, Units
-from floorplan.export.drawing.marks import GREY, INK, WHITE, Area, Line, Mark, Text, line
+from floorplan.export.drawing.marks import GREY, INK, WHITE, Area, Dimension, Line, Mark, Text, line
 
-GLASS, CAMERA = "#d3e7f5", "#c8452c"
+CAMERA = "#c8452c"
 TREAD, LANDING = 0.26, 0.43  # the second from a corner of the walking line
 LABEL = np.array([0.16, 0.09])  # half the size of the patch behind UP and DN
 CAMERA_RADIUS = 0.09
-QUARTER_CIRCLE = np.linspace(0, math.pi / 2, 19)
+FIGURES = 0.24  # the size of a floor's overall lengths
+SLIVER = 0.1  # half the width of a piece of a flight, or a gap in one, that is passed over
+COMPASS = 0.55  # the radius of the north arrow, with its letter
 
 
-def door(opening: Opening) -> Iterator[Mark]:
-    """Each leaf that was seen, open at a right angle. With none, a broken line across the gap."""
-    if not opening.swings:
-        yield line(opening.line.coords, dashed=True)
-    for hinge, arc in _arcs(opening):
-        yield Line(np.array([hinge, arc[-1]]), INK, 0.025)
-        yield Line(arc, weight=0.008)
+def flight(stairs: Flight, others: Sequence[Flight] = ()) -> Iterator[Mark]:
+    """Its treads are a sign: they were not counted. An arrow leads away from this floor.
 
-
-def swept_by(opening: Opening) -> list[Polygon]:
-    return [Polygon([hinge, *arc]) for hinge, arc in _arcs(opening)]
-
-
-def _arcs(opening: Opening) -> list[tuple[Floats, Floats]]:
-    leaves = len(opening.swings)
-    return [opening.leaf_ends(swing, QUARTER_CIRCLE, leaves) for swing in opening.swings]
-
-
-def window(opening: Opening) -> Iterator[Mark]:
-    yield Area(opening.footprint(), GLASS, INK)
-    yield Line(np.array(opening.line.coords), INK)
-
-
-def flight(stairs: Flight) -> Iterator[Mark]:
-    """Its treads are a sign: they were not counted. An arrow leads away from this floor."""
+    A flight down is hidden where one of the `others` rises over it.
+    """
     outline, path = stairs.outline, stairs.path
+    over = [each.outline for each in others if (stairs.direction, each.direction) == ("down", "up")]
+    if over:
+        rest = grown(grown(outline.difference(shapely.union_all(over)), -SLIVER), SLIVER)
+        outline = max(polygons_of(rest), key=shapely.area, default=outline)
     yield Area(outline, None, GREY)
     treads = _treads(path) if path else _treads(_long_axis(outline), max(outline.length, 1))
     for tread in shapely.get_parts(outline.intersection(shapely.MultiLineString(treads))):
@@ -53,8 +40,9 @@ def flight(stairs: Flight) -> Iterator[Mark]:
             yield line(shapely.get_coordinates(tread)[[0, -1]])
     at = outline.representative_point()
     if path and (ways := _inside(path if stairs.direction == "up" else path.reverse(), outline)):
-        yield from _arrow(np.array(ways[0].coords))
-        at = ways[0].interpolate(TREAD)
+        way = max(ways, key=shapely.length)
+        yield from _arrow(np.array(way.coords))
+        at = way.interpolate(TREAD / 2)
     if stairs.direction:
         spot = np.array(at.coords[0])
         yield Area(shapely.MultiPoint([spot - LABEL, spot + LABEL]).envelope, WHITE)
@@ -80,7 +68,8 @@ def _treads(path: LineString, reach: float = 0.45) -> list[Floats]:
 
 def _inside(path: LineString, outline: Polygon) -> list[LineString]:
     """The pieces of it that are long enough for an arrow, each in its direction."""
-    within = shapely.line_merge(path.intersection(outline.buffer(-0.02)))
+    whole = grown(grown(outline, SLIVER), -SLIVER - 0.04)
+    within = shapely.line_merge(path.intersection(whole))
     pieces = [LineString(each) for each in shapely.get_parts(within) if each.length > 2 * TREAD]
     ends = (shapely.line_locate_point(path, shapely.get_point(each, [0, -1])) for each in pieces)
     return [p if a < b else p.reverse() for p, (a, b) in zip(pieces, ends, strict=True)]
@@ -102,15 +91,23 @@ def camera(placed: Camera) -> Area:
     return Area(dot.union(point).convex_hull, CAMERA, WHITE)
 
 
-def dimension(ends: Floats, units: Units) -> Iterator[Mark]:
-    """`ends` [2, 2] run to the right, or up."""
-    length = math.dist(*ends)
-    along = (ends[1] - ends[0]) / length
+def north(centre: Floats, heading: float) -> Iterator[Mark]:
+    needle = np.array([(0, 0.3), (0.12, -0.22), (0, -0.1), (-0.12, -0.22)])
+    yield Area(shapely.Point(centre).buffer(0.3), None, GREY)
+    yield Area(Polygon(centre + turned(needle, heading)), INK)
+    yield Text("N", centre + turned(np.array([0, 0.44]), heading) - [0, 0.07], 0.2, bold=True)
+
+
+def dimension(measured: Dimension, units: Units) -> Iterator[Mark]:
+    """Its ends run to the right, or up."""
+    length = math.dist(*measured.ends)
+    along = (measured.ends[1] - measured.ends[0]) / length
+    ends = measured.ends - measured.offset * right_of(along)
     yield line(ends)
     for end in ends:
         yield line(end + np.outer([-0.1, 0.1], right_of(along)))
     at = ends.mean(0) - 0.1 * right_of(along)
-    yield Text(units.length(length), at, 0.24, GREY, upright=bool(along[0] > along[1]))
+    yield Text(units.length(length), at, measured.size, GREY, upright=bool(along[0] > along[1]))
 
 
 def scale_bar(x: float, y: float, units: Units) -> Iterator[Mark]:

@@ -17,10 +17,12 @@ from floorplan.core.plan import Camera, Floor, FloorPlan, Room
 from floorplan.core.shapes import polygons_of, sides_of
 from floorplan.core.text import printable
 from floorplan.core.units import Units
-from floorplan.export.dollhouse.solids import opening_top
+from floorplan.export.areas import area_method, area_table
 from floorplan.export.drawing.sheets import Sheet
 from floorplan.export.mesh import in_model
+from floorplan.export.openings import sill_of, top_of
 from floorplan.export.report.doubts import doubts
+from floorplan.export.sizes import main_size
 from floorplan.export.svg import MM, svg_element
 
 OFF_THE_WALL = 0.02  # metres by which lines stand clear of the model, which hides those behind it
@@ -48,6 +50,9 @@ def report_html(
         units=units,
         sheets=[(s, Markup(ET.tostring(svg_element(s), "unicode"))) for s in sheets],
         rooms=list(map(_cameras_by_room, plan.floors)),
+        main_size=main_size,
+        areas=area_table(plan, units),
+        area_method=area_method(units),
         doubts=list(doubts(plan, units)),
         home={"floors": floors, "sheets": [s.floors for s in sheets], "units": units, "mm": MM},
         pictures=pictures,
@@ -96,20 +101,21 @@ def _lines(floor: Floor, space: shapely.Polygon) -> Iterator[tuple[str, Floats]]
     ceiling = float(np.median([room.ceiling for room in rooms or floor.rooms]))
     inner = space.buffer(-OFF_THE_WALL, join_style="mitre")
     sides = np.concatenate([np.empty((0, 2, 2)), *map(sides_of, polygons_of(inner))])
-    yield "walls", _frames(sides, ceiling)
+    yield "walls", _frames(sides, 0, ceiling)
     for kind, openings in ("doors", floor.doors), ("windows", floor.windows):
-        spans = [
-            shapely.get_coordinates(shapely.shortest_line(inner.boundary, ends))[::2]
-            for opening in openings
-            if space.dwithin(opening.line.centroid, opening.thickness / 2 + 0.05)
-            for ends in [shapely.points(opening.line.coords)]
-        ]
-        yield kind, _frames(np.reshape(spans, (-1, 2, 2)), opening_top(floor))
+        frames: list[Floats] = [np.empty((0, 2, 3))]
+        for opening in openings:
+            if space.dwithin(opening.line.centroid, opening.thickness / 2 + 0.05):
+                ties = shapely.shortest_line(inner.boundary, shapely.points(opening.line.coords))
+                span = shapely.get_coordinates(ties)[::2].reshape(-1, 2, 2)
+                bottom = sill_of(opening, ceiling) if kind == "windows" else 0
+                frames.append(_frames(span, bottom, top_of(opening, ceiling)))
+        yield kind, np.concatenate(frames)
 
 
-def _frames(sides: Floats, top: float) -> Floats:
+def _frames(sides: Floats, bottom: float, top: float) -> Floats:
     """The edges of upright rectangles on `sides` [n, 2, 2]."""
-    low, high = (np.insert(sides, 2, z, -1) for z in (OFF_THE_WALL, top))
+    low, high = (np.insert(sides, 2, z, -1) for z in (max(bottom, OFF_THE_WALL), top))
     posts = np.stack([low, high], 2).reshape(-1, 2, 3)
     return np.concatenate([low, high, np.unique(posts, axis=0)])
 

@@ -1,0 +1,1 @@
+"""The plan as an IFC4 building, written by IfcOpenShell."""
