@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import shapely
 from shapely import LineString, Polygon
 
 from floorplan.assembly.rooms.naming import USES, used_as, width_of
@@ -83,9 +84,11 @@ def with_presumed(floors: Sequence[Floor], seen: Seen) -> list[Floor]:
             elif not is_day_floor and _is_bedroom(room, floor):
                 uses[room] = "bedroom"
         largest = max(floor.rooms, key=lambda room: room.area)
-        is_bare = largest in lit or largest.area > BEDROOM_AREA[1]
+        kitchens = [room.outline for room in floor.rooms if room.kind == "kitchen"]
+        is_open = shapely.dwithin(kitchens, largest.outline, TOUCHING).any()
+        is_plain = is_open or largest in lit or largest.area > BEDROOM_AREA[1]
         is_unnamed = largest.kind is None and largest.area > MIN_LIVING_AREA
-        if is_bare and is_unnamed and "kitchen" in kinds and "living" not in kinds:
+        if is_plain and is_unnamed and "kitchen" in kinds and "living" not in kinds:
             uses.setdefault(largest, "living")
         rooms = (used_as(r, uses[r], presumed=True) if r in uses else r for r in floor.rooms)
         found.append(replace(floor, rooms=tuple(rooms)))

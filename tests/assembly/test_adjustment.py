@@ -82,15 +82,30 @@ def test_the_top_of_a_doors_casing_is_measured():
 
 
 def test_doors_correct_the_networks_scale_and_narrow_it():
-    guessed = [replace(layout, camera_height=1.07 * HEIGHT) for layout in LAYOUTS]
-    alone = estimate_scale(guessed, DEFAULTS.poses)
+    guessed = [replace(layout, camera_height=1.07 * HEIGHT, roles=None) for layout in LAYOUTS]
+    alone = estimate_scale(guessed, DEFAULTS)
     helped = estimate_scale(
-        [replace(each, door_tops=(2.1 / HEIGHT,) * 3) for each in guessed], DEFAULTS.poses
+        [replace(each, door_tops=(2.1 / HEIGHT,) * 3) for each in guessed], DEFAULTS
     )
     assert alone.camera_height > 1.05 * HEIGHT
     assert helped.camera_height == pytest.approx(HEIGHT, rel=0.02)
-    assert helped.uncertainty < alone.uncertainty
+    agreed = [
+        replace(each, camera_height=HEIGHT, door_tops=(2.1 / HEIGHT,) * 3) for each in guessed
+    ]
+    assert estimate_scale(agreed, DEFAULTS).uncertainty < min(helped.uncertainty, alone.uncertainty)
     assert ("doors" in helped.cues, "doors" in alone.cues) == (True, False)
+
+
+def test_tall_doors_of_the_usual_width_leave_the_truth_within_twice_the_uncertainty():
+    tall = [
+        replace(each, camera_height=0.93 * HEIGHT, door_tops=(2.35 / HEIGHT,) * 3)
+        for each in LAYOUTS
+    ]
+    scale = estimate_scale(
+        tall, replace(DEFAULTS, poses=replace(DEFAULTS.poses, usual_door_width=0.9))
+    )
+    assert "door widths" in scale.cues
+    assert abs(math.log(scale.camera_height / HEIGHT)) < 2 * scale.uncertainty
 
 
 def test_rooms_of_one_shape_and_other_looks_are_told_apart():

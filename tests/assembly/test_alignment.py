@@ -62,7 +62,8 @@ def test_a_pair_too_weak_for_the_pose_graph_joins_rooms_that_fit():
     layouts = [replace(layout_at(pose), roles=None) for pose in cameras]  # so no door joins them
     tour = observed(layouts, [replace(match(0, 1, cameras), overlap=1.0)])
     pairs = relative_poses(layouts, tour.matches, DEFAULTS.poses)
-    assert len(merge_components(PoseGraph(layouts, pairs, tour.overlap, DEFAULTS.poses))) == 2
+    graph = PoseGraph(layouts, pairs, tour.overlap, DEFAULTS.poses)
+    assert len(merge_components(graph, tour.calibration)) == 2
 
     [floor] = assemble(tour, HEIGHT).floors
     one, other = (camera.floor_from_camera for camera in floor.cameras)

@@ -32,7 +32,10 @@ def pair(a, b, a_from_b=None, score=5.0, precision=1e3):
 
 def join(layouts, pairs, overlap=None):
     overlap = np.zeros((len(layouts), len(layouts))) if overlap is None else overlap
-    return [group.poses for group in merge_components(PoseGraph(layouts, pairs, overlap, PARAMS))]
+    return [
+        group.poses
+        for group in merge_components(PoseGraph(layouts, pairs, overlap, PARAMS), Calibration())
+    ]
 
 
 def assert_true_poses(group):
@@ -128,7 +131,7 @@ def test_cameras_on_floors_of_different_names_never_share_a_group():
 
 def test_confidence_falls_along_a_chain_of_weak_joins():
     pairs = [pair(0, 1, score=7), pair(0, 4, score=7), pair(1, 4, score=7), pair(1, 3, score=3.2)]
-    group, _ = merge_components(PoseGraph(LAYOUTS, pairs, np.zeros((5, 5)), PARAMS))
+    group, _ = merge_components(PoseGraph(LAYOUTS, pairs, np.zeros((5, 5)), PARAMS), Calibration())
     assert 0.9 < group.confidence[3] < 0.99 < group.confidence[0]
 
 

@@ -87,6 +87,7 @@ def test_a_swing_is_known_where_the_leaf_was_seen():
 def test_the_bundled_tours_rooms_are_named_from_its_photographs(reconstructed):
     [floor] = FloorPlan.load(reconstructed / "floorplan" / "plan.json").floors
     names = {camera.file[:2]: floor.room_of(camera).name for camera in floor.cameras}
-    expected = {"00": "Hall", "01": "Bedroom", "04": "Bathroom", "07": "Bathroom", "10": "Kitchen"}
+    expected = {"00": "Hall", "01": "Bedroom", "10": "Kitchen"}
+    assert {names["04"], names["07"]} == {"Bathroom 1", "Bathroom 2"}
     assert expected.items() < names.items()
     assert {names[file] for file in ("02", "03", "08", "09")} <= {"Living room", "Room"}

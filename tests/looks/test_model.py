@@ -18,12 +18,12 @@ def test_the_second_look_names_rooms_and_is_not_taken_twice(tour, look_model, mo
     file = tour / "floorplan" / "plan.json"
     [before] = floorplan.FloorPlan.load(file).floors
     command = "reconstruct", tour, "--camera-height", 1.5, "--look-model", look_model
-    assert NO_SECOND_LOOK not in succeed(*command).stderr
+    succeed(*command)
     [floor] = (plan := floorplan.FloorPlan.load(file)).floors
     assert {"kitchen", "bath", "bedroom", "living"} <= {room.kind for room in floor.rooms}
     assert floor.area == pytest.approx(before.area, rel=0.01)
     assert sum(door.kind == "hinged" for door in floor.doors) >= 3
-    assert len(floor.windows) >= len(before.windows) - 1
+    assert len(floor.windows) == len(before.windows)
     sills = [window.sill for window in floor.windows if window.sill]
     assert len(sills) > len(floor.windows) / 2
 
@@ -32,9 +32,11 @@ def test_the_second_look_names_rooms_and_is_not_taken_twice(tour, look_model, mo
     assert floorplan.FloorPlan.load(file) == plan
 
 
-def test_without_the_model_one_line_says_what_is_missing(tour):
-    assert succeed("reconstruct", tour).stderr.count("floorplan download") == 1
-    assert "download" not in succeed("reconstruct", tour, "--no-second-look").stderr
+def test_without_the_model_one_line_says_what_is_missing(tour, caplog):
+    succeed("reconstruct", tour, "--no-second-look")
+    assert caplog.messages == []
+    succeed("reconstruct", tour)
+    assert caplog.messages == [NO_SECOND_LOOK]
 
 
 def test_a_folder_without_the_whole_model_is_refused(tour, tmp_path):

@@ -11,7 +11,7 @@ from floorplan.core.progress import untracked
 from floorplan.models.calibration_file import is_calibrated, read_calibration, write_calibration
 from floorplan.models.files import SHIPPED
 from floorplan.models.inference.predictor import Predictor
-from floorplan.training.calibrating import Surveyed, calibrate
+from floorplan.training.calibrating import EVEN_LOGIT, Surveyed, _with_overlap, calibrate
 from tests.support import homes
 from tests.support.commands import run, succeed
 from tests.support.pictures import pixels_of
@@ -23,14 +23,14 @@ def weights(tmp_path):
     return shutil.copytree(SHIPPED, tmp_path / "weights", ignore=shutil.ignore_patterns("*.json"))
 
 
-def surveyed(shift=0.0, error=1.0):
-    """The known home, by networks whose logits are shifted and whose guess of height is off."""
+def surveyed(error=1.0):
+    """The known home, by a network whose guess of height is off."""
     layouts = [
         replace(homes.layout_at(pose), camera_height=homes.HEIGHT * error) for pose in homes.CAMERAS
     ]
     tour = homes.observed(layouts, homes.all_matches())
     truth = {f"{k}.jpg": (0, Camera("", p, homes.HEIGHT)) for k, p in enumerate(homes.CAMERAS)}
-    return Surveyed(replace(tour, overlap=tour.overlap / 4 + shift), truth)
+    return Surveyed(tour, truth)
 
 
 def test_the_shipped_weights_are_calibrated():
@@ -38,9 +38,19 @@ def test_the_shipped_weights_are_calibrated():
 
 
 def test_the_fit_takes_a_shift_out_of_the_logits():
-    plain, shifted = (calibrate([surveyed(shift)] * 8, 0.98, 0, untracked)[0] for shift in (0, 2))
-    logits = np.array([-1.5, 1.5])
-    assert shifted.overlap_odds(logits + 2) == pytest.approx(plain.overlap_odds(logits), abs=1)
+    def two_floors(shift, seed):
+        """The network is right about four pairs in five."""
+        home, floors = surveyed(), np.array([0, 0, 0, 1, 1])
+        noise = np.triu(np.random.default_rng(seed).normal(0, 2, (5, 5)), 1)
+        overlap = np.where(np.equal.outer(floors, floors), 2, -2) + noise + noise.T + shift
+        cameras = {f: (floors[int(f[0])], camera) for f, (_, camera) in home.cameras.items()}
+        return Surveyed(replace(home.tour, overlap=overlap, matches=[]), cameras)
+
+    evens = []
+    for shift in 0, 2:
+        found = _with_overlap(Calibration(), [two_floors(shift, k) for k in range(60)])
+        evens.append((EVEN_LOGIT - found.overlap_shift) / found.overlap_slope)
+    assert evens[1] - evens[0] == pytest.approx(2, abs=0.2)
 
 
 def test_a_poor_cue_of_scale_gets_a_wide_error():
