@@ -7,6 +7,7 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 import floorplan
+from floorplan.models.calibration_file import read_calibration, write_calibration
 from floorplan.models.files import SHIPPED
 from floorplan.models.storage import load_networks
 from tests.support import homes
@@ -40,6 +41,7 @@ def test_the_room_heads_outputs_keep_their_meaning(tmp_path):
 
 def test_weights_without_the_head_for_uses_still_name_a_room(tmp_path):
     save_as_format_1(SHIPPED, weights := tmp_path / "old.safetensors", without="uses_head")
+    write_calibration(weights, read_calibration(SHIPPED), "")
     tour = tour_of(tmp_path / "tour", "04.jpg")
     [old], [new] = (floorplan.reconstruct(tour, weights=w).floors[0].rooms for w in (weights, None))
     assert (old.name, old.outline) == (new.name, new.outline)

@@ -10,7 +10,7 @@ from floorplan.core.geometry import Pose, direction
 from floorplan.core.shapes import sides_of
 from floorplan.datasets.labels import layout_targets
 from floorplan.datasets.shots import Outline, Shot
-from floorplan.models.files import SHIPPED
+from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.networks.covispose import CoVisPoseOutput
 from floorplan.models.networks.layers import BiasedAttention, peak, swg_transformer
 from floorplan.models.networks.lgt_net import LgtNet
@@ -116,7 +116,7 @@ def test_shipped_weights_stay_under_40_mb():
     ],
 )
 def test_mismatched_weights_are_refused(tmp_path, header, change, message):
-    tensors = {name: t for file in SHIPPED.iterdir() for name, t in load_file(file).items()}
+    tensors = {name: t for file in weight_files(SHIPPED) for name, t in load_file(file).items()}
     file = tmp_path / "all.safetensors"
     save_file(tensors | change, file, header and {"floorplan": json.dumps(header)})
     with pytest.raises(FloorplanError, match=message):
