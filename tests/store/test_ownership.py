@@ -159,7 +159,7 @@ def test_every_stale_file_that_a_run_removes_is_named(tour, tmp_path, age):
     summary = succeed("reconstruct", tour, "--camera-height", 1.4).stdout
     named = {line for line in summary.splitlines() if line.startswith("Removed")}
     assert named == {f"Removed {out / name}" for name in before - visible(out).keys()}
-    assert len(named) == 4
+    assert len(named) == 5
 
     succeed("export", out, "-f", "csv")
     batch = succeed("reconstruct", tour, home(tmp_path / "b", 5))

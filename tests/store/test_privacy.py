@@ -27,7 +27,8 @@ def bracketed(tmp_path):
 
 def cached(folder):
     """The digests of the photographs that the cache holds pixels or features of."""
-    names = (name for name in read_archive(folder) if not name.endswith(("pairs", "rejections")))
+    of_the_tour = "pairs", "rejections", "sightlines", "looks"
+    names = (name for name in read_archive(folder) if not name.endswith(of_the_tour))
     return {name.partition(".")[0] for name in names}
 
 
