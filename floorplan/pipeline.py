@@ -18,9 +18,16 @@ from floorplan.core.threads import small_matrices
 from floorplan.core.tour import NoUsablePanorama, ObservedTour
 from floorplan.corrections.edits import apply_edits
 from floorplan.corrections.lines import Corrections
-from floorplan.corrections.placing import after_puts, before_puts, check_used, constraints_of
+from floorplan.corrections.placing import (
+    after_puts,
+    before_puts,
+    check_used,
+    constraints_of,
+    puts_of,
+)
 from floorplan.export.plan_json import as_stored, plan_digest
 from floorplan.frontend.cache import Cache
+from floorplan.frontend.drafts import Draft, draft_key
 from floorplan.frontend.matching import match_pairs
 from floorplan.frontend.selection import encode_shots
 from floorplan.looks.looking import second_look
@@ -44,15 +51,20 @@ def reconstruct(
     constraints, cache = constraints_of(corrections, folder.photos), Cache(results, predictor.key)
     shots = encode_shots(folder.photos, level, predictor, constraints, cache, track)
     tour = match_pairs(shots, predictor, constraints, cache, track)
+    key = draft_key(tour, constraints, camera_height, eye and eye.key, puts_of(corrections))
+    cache.draft = cache.draft if cache.draft and cache.draft.key == key else None
     cache.save(tour)
 
     check_used(corrections, tour)
-    if earlier := before_puts(corrections, constraints):
-        constraints = after_puts(corrections, constraints, assemble(tour, camera_height, earlier))
-    plan = assemble(tour, camera_height, constraints, track)
-    plan = second_look(as_stored(plan), eye, cache.looks, track)
-    cache.save(tour)
-    plan = as_stored(apply_edits(with_numbers(plan), corrections))
+    if cache.draft is None:
+        if earlier := before_puts(corrections, constraints):
+            before = assemble(tour, camera_height, earlier)
+            constraints = after_puts(corrections, constraints, before)
+        plan = assemble(tour, camera_height, constraints, track)
+        looked = second_look(as_stored(plan), eye, cache.looks, track)
+        cache.draft = Draft.of(key, replace(as_stored(looked), scale=plan.scale), tour)
+        cache.save(tour)
+    plan = as_stored(apply_edits(with_numbers(cache.draft.plan(tour)), corrections))
 
     for path in remove_layouts(folder, results, constraints.left_out) if results else ():
         on_remove(path)

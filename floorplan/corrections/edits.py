@@ -9,6 +9,7 @@ import shapely
 from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.scale import impossibility
 from floorplan.assembly.rooms.cuts import cuts
+from floorplan.assembly.rooms.naming import KINDS_BY_NAME
 from floorplan.core.geometry import Pose
 from floorplan.core.plan import Camera, Floor, FloorPlan, Room, Scale
 from floorplan.corrections.lines import AboutRoom, Corrections, Measure, North, Rename
@@ -91,10 +92,17 @@ def _renamed(floor: Floor, renames: Sequence[Rename]) -> Floor:
     return replace(floor, rooms=tuple(rooms))
 
 
+def _called(room: Room, name: str) -> Room:
+    """It keeps its kind, unless the name is that of another."""
+    kinds = {known.casefold(): kind for known, kind in KINDS_BY_NAME.items()}
+    kind = kinds.get(name.casefold().rstrip("0123456789 "), room.kind)
+    return replace(room, name=name, kind=kind, presumed=False)
+
+
 def _named(room: Room, renames: Sequence[Rename], floor: Floor) -> list[Room]:
     """Two names for one room divide it, by the shortest cut between their photographs."""
     if len({rename.name for rename in renames}) < 2:
-        return [replace(room, name=renames[0].name, presumed=False) if renames else room]
+        return [_called(room, renames[0].name) if renames else room]
     spots = [_camera(floor, rename).point for rename in renames]
     for cut in sorted(cuts(room.outline, DEFAULTS.rooms), key=lambda cut: cut.cost):
         sides = [int(shapely.distance(cut.parts, spot).argmin()) for spot in spots]

@@ -80,6 +80,12 @@ def check_used(lines: Corrections, tour: ObservedTour) -> None:
             raise line.mistake(f"{file} is not on the plan ({reasons[file]})")
 
 
+def puts_of(lines: Corrections) -> list[tuple[str, str, int]]:
+    """All that `after_puts` reads of the lines, if any photograph is `put` on a floor."""
+    named = [line for line in lines if isinstance(line, OnFloor)] if _puts(lines) else []
+    return [(line.file, line.floor, line.number) for line in named]
+
+
 def before_puts(lines: Corrections, constraints: Constraints) -> Constraints | None:
     """If a photograph is `put` on a floor: the constraints of the plan that the user looked at."""
     if moved := {put.file for put in _puts(lines)}:

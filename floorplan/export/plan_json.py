@@ -71,6 +71,11 @@ def read_plan(path: Path, quietly: bool = False) -> FloorPlan:
         raise FloorplanError(f"Cannot use {path} as a plan: {error}.") from error
 
 
+def plan_from_json(text: bytes) -> FloorPlan:
+    """Of our own making, so it is not checked."""
+    return _plan(_decoded(text))
+
+
 def is_saved_at(plan: FloorPlan, path: Path) -> bool:
     try:
         return plan_json(read_plan(path, quietly=True)) == plan_json(plan)
@@ -98,7 +103,7 @@ def as_stored(plan: FloorPlan) -> FloorPlan:
         )
         for floor in plan.floors
     )
-    return replace(_plan(_decoded(plan_json(replace(plan, floors=floors)))), pictures=plan.pictures)
+    return replace(plan_from_json(plan_json(replace(plan, floors=floors))), pictures=plan.pictures)
 
 
 def floor_fields(floor: Floor) -> dict[str, Any]:

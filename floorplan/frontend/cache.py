@@ -11,6 +11,7 @@ from floorplan.core.digests import code_digest, digest_of
 from floorplan.core.geometry import Floats
 from floorplan.core.observations import Correspondence, Sightline
 from floorplan.core.tour import ObservedTour
+from floorplan.frontend.drafts import Draft
 from floorplan.frontend.features import PanoramaFeatures
 from floorplan.store.archive import PICTURE, read_archive, write_archive
 from floorplan.store.ownership import claim
@@ -50,6 +51,7 @@ class Cache:
         self.lines: dict[str, list[Sightline]] = {}
         looks = self._unpacked(self.old.get(f"{self.key}.looks"), dict[str, Floats])
         self.looks: dict[str, Floats] = looks or {}  # by a picture's digest, a space, and any key
+        self.draft = self._unpacked(self.old.get(f"{self.key}.draft"), Draft)
         rejections = self._unpacked(self.old.get(f"{self.key}.rejections"), Rejections)
         self.rejections = rejections or Rejections()
 
@@ -89,6 +91,7 @@ class Cache:
         entries[f"{self.key}.sightlines"] = _packed(dict(sorted(self.lines.items())))
         looks = {k: v for k, v in sorted(self.looks.items()) if k.split()[0] in tour.pictures}
         entries[f"{self.key}.looks"] = _packed(looks)
+        entries |= {f"{self.key}.draft": _packed(self.draft)} if self.draft else {}
         entries[f"{self.key}.rejections"] = _packed(self.rejections)
         if entries != self.old:
             write_archive(self.folder, entries)

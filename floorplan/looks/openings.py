@@ -16,6 +16,7 @@ type Seen = Mapping[LineString, Chances]
 
 # What is no opening. A plain door or a drawn blind also looks much like a wall.
 NO_OPENING = {"cabinet": 1, "shower": 1, "railing": 1, "wardrobe": 1, "skylight": 1, "wall": 0.8}
+IN_SHOWER = 0.5  # the weight of that against a window, which may well lie in one
 MAX_DISPUTE = 0.75  # their weighted chances, from which an opening that leads nowhere is dropped
 SURE, LIKELY = 0.8, 0.5
 MIN_PLAIN_AREA = 2.5  # m², on both sides of a door that needs no look: no shower is so large
@@ -40,7 +41,8 @@ def with_openings(floor: Floor, seen: Seen, heights: Mapping[LineString, Floats]
         if [room.kind for room in rooms] == ["balcony"]:
             continue  # its railing
         if own and len(rooms) < 2:
-            if sum(weight * own[name] for name, weight in NO_OPENING.items()) > MAX_DISPUTE:
+            disputes = NO_OPENING if is_door else NO_OPENING | {"shower": IN_SHOWER}
+            if sum(weight * own[name] for name, weight in disputes.items()) > MAX_DISPUTE:
                 continue
             is_wide_door = door_kind(opening, own) in ("garage", "sliding")
             is_door = own["window"] < SURE if is_door else is_wide_door

@@ -27,7 +27,7 @@ def bracketed(tmp_path):
 
 def cached(folder):
     """The digests of the photographs that the cache holds pixels or features of."""
-    of_the_tour = "pairs", "rejections", "sightlines", "looks"
+    of_the_tour = "pairs", "rejections", "sightlines", "looks", "draft"
     names = (name for name in read_archive(folder) if not name.endswith(of_the_tour))
     return {name.partition(".")[0] for name in names}
 

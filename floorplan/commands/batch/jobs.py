@@ -121,5 +121,10 @@ def job_inputs(job: Job) -> tuple[TourFolder, str]:
     corrections = files_digest(filter(None, [corrections_file(folder, job.out)]))
     options, weights = replace(job.options, weights=None), job.options.weights or SHIPPED
     has_model = options.second_look is True and find_weights() is not None
-    parts = repr([marks, options, has_model]), weights_digest(weights), corrections, code_digest("floorplan")
+    parts = (
+        repr([marks, options, has_model]),
+        weights_digest(weights),
+        corrections,
+        code_digest("floorplan"),
+    )
     return folder, digest_of(*parts)
