@@ -8,12 +8,11 @@ import shapely
 from shapely import LineString, Point, Polygon
 from shapely.ops import substring
 
-from floorplan.assembly.dimensions import USUAL_THICKNESS
-from floorplan.assembly.rooms.naming import used_as
 from floorplan.assembly.storeys.parameters import StoreyParameters
+from floorplan.assembly.storeys.stairwells import with_stairwell, without_railings
 from floorplan.core.geometry import Floats, length_of, right_of
 from floorplan.core.plan import Direction, Flight, Floor
-from floorplan.core.shapes import grown, polygons_of
+from floorplan.core.shapes import polygons_of
 
 NEAR_ROOM = 0.3  # across a wall; a flight farther from every room is not drawn on that floor
 
@@ -48,7 +47,9 @@ def with_flights(
                 path.buffer(params.width / 2, cap_style="flat", join_style="mitre")
             )
             flights[k] += _shown(Flight(strip, "up", path, rise), lower, flights[k])
-            storeys[k + 1] = upper = _with_stairwell(upper, strip, path, params)
+            storeys[k + 1] = upper = with_stairwell(
+                without_railings(upper, strip), strip, path, params
+            )
             flights[k + 1] += _shown(Flight(strip, "down", path, rise), upper, [])
     ends: dict[int, Direction] = {0: "up", len(storeys) - 1: "down"}
     for k, floor in enumerate(storeys):
@@ -127,29 +128,6 @@ def _along_marks(lower: Floor, upper: Floor, params: StoreyParameters) -> LineSt
     shift = np.subtract(both[1].centroid.coords[0], both[0].centroid.coords[0]) @ along
     rises = np.trace(free) - np.trace(free[::-1]) + shift / params.clearance
     return LineString(ends[:: int(np.sign(rises))]) if abs(rises) >= 1 else None
-
-
-def _with_stairwell(
-    floor: Floor, strip: Polygon, path: LineString, params: StoreyParameters
-) -> Floor:
-    """Takes in a flight that comes up outside all rooms, since no view reached down it."""
-    spaces, head = floor.spaces(), Point(path.coords[-1])
-    *others, landing = sorted(spaces, key=head.distance, reverse=True)
-    beside = grown(shapely.union_all([Polygon(), *others]), USUAL_THICKNESS)
-    parts = polygons_of(grown(grown(strip - landing - beside, -0.05), 0.05))
-    well = max(parts, key=shapely.area, default=Polygon())
-    if (well - floor.walls).area < params.min_stairwell or not well.dwithin(landing, 0.01):
-        return floor
-    walls = (floor.walls | grown(well, USUAL_THICKNESS)) - grown(well | landing, 0.0005)
-    first = min(floor.rooms, key=lambda room: room.outline.distance(well))
-    rooms = [used_as(r, "hall") if r is first and r.kind == "closet" else r for r in floor.rooms]
-    return replace(
-        floor,
-        rooms=(*rooms, used_as(replace(first, outline=well), "stairs")),
-        walls=shapely.MultiPolygon(polygons_of(grown(grown(walls, -0.01), 0.01))),
-        doors=tuple(door for door in floor.doors if not door.line.intersects(well)),
-        windows=tuple(window for window in floor.windows if not window.line.intersects(well)),
-    )
 
 
 def _shown(flight: Flight, floor: Floor, drawn: list[Flight]) -> list[Flight]:

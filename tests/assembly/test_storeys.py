@@ -9,6 +9,8 @@ import pytest
 import shapely
 from shapely import box
 
+from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.storeys.stairwells import with_stairwell, without_railings
 from floorplan.core.constraints import Constraints
 from floorplan.core.floor_names import floor_named
 from floorplan.core.geometry import Pose, column_bearings, direction, turned_level
@@ -169,3 +171,23 @@ def test_a_room_a_few_steps_down_is_joined_by_its_sightline():
     assert min(camera.confidence for camera in floor.cameras) > 0.99
     apart = cameras["1.jpg"].point.distance(cameras["3.jpg"].point)
     assert apart == pytest.approx(math.dist(CAMERAS[1].position, CAMERAS[3].position), abs=0.08)
+
+
+def test_a_railing_over_a_flight_is_no_wall():
+    floor = without_railings(tied().floors[0], box(-99, -99, 99, 99))
+    assert not any(room.outline.interiors for room in floor.rooms)
+    assert floor.area - tied().floors[0].area == pytest.approx(homes.SCREEN.area, abs=0.08)
+    assert floor.walls.intersection(shapely.union_all(floor.spaces())).area < 0.01
+
+
+def test_a_flight_outside_all_rooms_gets_its_own_walls():
+    floor = homes.fused()
+    path = shapely.LineString([(3.5, 6.5), (3.5, 4.5)])
+    strip = path.buffer(0.43, cap_style="flat")
+    mended = with_stairwell(floor, strip, path, DEFAULTS.storeys)
+    assert (mended.rooms[-1].kind, mended.rooms[-1].area) == (
+        "stairs",
+        pytest.approx(1.29, abs=0.05),
+    )
+    assert mended.walls.contains(shapely.Point(3.5, 6.55))
+    assert not mended.walls.intersects(path.interpolate(1.45))
