@@ -16,7 +16,9 @@ def without_railings(floor: Floor, strip: Polygon) -> Floor:
     """A thin wall that stands free over a flight is its railing, or the far side of its well."""
     rooms, walls, reach = list(floor.rooms), floor.walls, USUAL_THICKNESS
     for k, room in enumerate(floor.rooms):
-        slots = polygons_of(grown(grown(room.outline, reach), -reach) - room.outline)
+        slots = polygons_of(
+            shapely.difference(grown(grown(room.outline, reach), -reach), room.outline)
+        )
         for slot in (slot for slot in slots if slot.intersection(strip).area > slot.area / 4):
             whole = polygons_of(grown(grown(rooms[k].outline | slot, GRID), -GRID))
             is_used = slot.intersects([each.line for each in (*floor.doors, *floor.windows)]).any()
