@@ -105,6 +105,13 @@ def test_empty_rooms_are_presumed_by_their_place():
     assert dark.rooms[1].name == "Room"
 
 
+def test_a_way_through_from_the_kitchen_is_no_bedroom():
+    rooms = used_as(NAMED.rooms[0], "kitchen"), *NAMED.rooms[1:]
+    onward = opening(9.55, 1, 9.55, 1.8)
+    [floor] = with_presumed([replace(NAMED, rooms=rooms, doors=(*NAMED.doors, onward))], OF_ROOMS)
+    assert floor.rooms[1].name == "Room"
+
+
 def test_repeated_names_are_numbered():
     [floor] = with_numbers(FloorPlan((NAMED,), (), Scale(1.5, "given"))).floors
     assert [r.name for r in floor.rooms] == ["Room", "Room", "Kitchen", "Bathroom 1", "Bathroom 2"]
