@@ -22,6 +22,7 @@ MAX_HALL_AREA = 16.0  # m², of an entrance hall that is too wide for a corridor
 MIN_GARAGE_SHARE = 0.45  # of a space's floor, for all of it to be one garage
 MIN_EMPTY = 0.6  # the chance of an empty room, with that of the use that is presumed
 BEDROOM_AREA, BEDROOM_WIDTH, MIN_LIVING_AREA = (6.5, 26.0), 2.1, 12.0
+MAX_SINGLE = 1.1  # a wider door fronts a closet, or is glazed
 MAX_DOORS = 3  # of a bedroom, with its closet's and its bathroom's; off a kitchen, just one
 MIN_GLAZED_DOOR = 1.4  # a wider outer door gives daylight
 EN_SUITE = "closet", "bath"
@@ -112,6 +113,7 @@ def _is_bedroom(room: Room, floor: Floor) -> bool:
     """Of a bed's size, behind its own door, and on the way to no other room."""
     others = [other for other in floor.rooms if other is not room]
     doors = of_room(floor.doors, room.outline)
+    ways = sum(door.line.length < MAX_SINGLE or door.kind == "cased" for door in doors)
     beyond = {
         other
         for door in doors
@@ -122,6 +124,6 @@ def _is_bedroom(room: Room, floor: Floor) -> bool:
         BEDROOM_AREA[0] < room.area < BEDROOM_AREA[1]
         and width_of(room.outline) > BEDROOM_WIDTH
         and len(beyond) <= 1
-        and len(doors) <= (1 if any(other.kind == "kitchen" for other in beyond) else MAX_DOORS)
+        and ways <= (1 if any(other.kind == "kitchen" for other in beyond) else MAX_DOORS)
         and not any(other.outline.dwithin(room.outline, TOUCHING) for other in others)
     )
