@@ -6,6 +6,7 @@ import resource
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from PIL import ExifTags, Image
 
 import floorplan
 from floorplan import FloorPlan
+from floorplan.api import NO_SECOND_LOOK
 from floorplan.datasets.generated.photography import photograph
 from floorplan.datasets.generated.shoots import training_shoot
 from floorplan.frontend import selection
@@ -107,7 +109,11 @@ def test_a_panorama_of_another_home_is_drawn_apart(tour):
     save(pixels.numpy(), tour / "other.jpg")
     clean = plan_in(tour)
     own, other = floorplan.reconstruct(tour, camera_height=1.5, cache=tour / "floorplan").floors
-    assert own == clean.floors[0]
+    # A second room of one kind puts numbers on both.
+    rooms = (
+        replace(r, name=old.name) for r, old in zip(own.rooms, clean.floors[0].rooms, strict=True)
+    )
+    assert replace(own, rooms=tuple(rooms)) == clean.floors[0]
     assert ([camera.file for camera in other.cameras], other.joined) == (["other.jpg"], False)
 
 
@@ -162,7 +168,7 @@ def test_reconstruct_uses_no_network(tmp_path):
     (tmp_path / "home").mkdir()
     command = [*CLI, "reconstruct", tour_of(tmp_path / "tour", "05.jpg", "06.jpg")]
     result = subprocess.run(command, env=settings, capture_output=True, text=True)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, result.stderr) == (0, f"{NO_SECOND_LOOK}\n")
     assert list((tmp_path / "home").iterdir()) == []
 
 

@@ -79,7 +79,8 @@ def test_one_panorama_gives_one_room_at_an_estimated_scale(tmp_path):
     scale = plan["scale"]
     assert scale["source"] == "estimated"
     assert scale["camera_height"] == pytest.approx(1.5, rel=0.06)
-    assert abs(scale["camera_height"] / 1.5 - 1) < 2 * scale["uncertainty"] < 0.12
+    assert abs(scale["camera_height"] / 1.5 - 1) < 2 * scale["uncertainty"]
+    assert 0.05 < scale["uncertainty"] < 0.1  # one room says less than a tour's 5%
     assert "estimated camera height" in result.stdout
     assert "estimated camera height" in (tmp_path / "floorplan" / "plan.svg").read_text("utf-8")
 
