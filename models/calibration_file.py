@@ -32,7 +32,7 @@ def calibration_file(weights: Path) -> Path:
 def read_calibration(weights: Path) -> Calibration:
     if (stored := _stored(weights)) is None:
         return Calibration()
-    if not is_calibrated(weights):
+    if stored.weights != weights_digest(weights):
         file = calibration_file(weights)
         log.warning("%s is for other weights, and is not used. Run `train calibrate`.", file)
         return Calibration()

@@ -25,7 +25,7 @@ from floorplan.assembly.poses.pose_graph import Hypothesis, PoseGraph, moved
 from floorplan.assembly.poses.relative_pose import PairPose, position_sigma
 from floorplan.assembly.views import View
 from floorplan.core.errors import FloorplanError
-from floorplan.core.geometry import Floats, Pose, length_of
+from floorplan.core.geometry import Floats, Pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +38,6 @@ class Alignment:
     by_door: bool
     features: Features
     odds: float  # logarithm, if it had no rival
-
-    @property
-    def nearest(self) -> tuple[int, int]:
-        """A camera of each component."""
-        first, second, poses = self.hypothesis.first, self.hypothesis.second, self.hypothesis.poses
-        gaps = length_of(poses[first, None, :2] - poses[second, :2])
-        row, column = divmod(int(gaps.argmin()), len(second))
-        return first[row], second[column]
 
     def rivals(self, other: Alignment, params: PoseParameters) -> bool:
         """Whether only one of the two can be right."""
@@ -163,15 +155,15 @@ class _Aligner:
             return Gap(0, None)
         plausible = (each for each in alignments if each.odds > self.params.plausible_odds)
         rivals = sum(each.rivals(best, self.graph.params) for each in plausible)
-        _, works = _winner(self.forced(best.nearest) or [], self.all_params)
-        return Gap(1 + rivals, best.nearest if works else None)
+        _, works = _winner(self.forced(best.hypothesis.nearest) or [], self.all_params)
+        return Gap(1 + rivals, best.hypothesis.nearest if works else None)
 
     def join(self, alignment: Alignment, chance: float) -> None:
         first, second = alignment.components
         poses, graph = alignment.hypothesis.poses, self.graph
         links = [*first.links, *second.links, *alignment.hypothesis.inliers]
         if alignment.by_door:
-            a, b = alignment.nearest
+            a, b = alignment.hypothesis.nearest
             a_from_b = Pose(*poses[a]).inverse() @ Pose(*poses[b])
             information = np.diag(np.power(self.params.door_pose_sigmas, -2))
             sigma = position_sigma(a_from_b, information, graph.params)

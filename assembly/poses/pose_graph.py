@@ -45,6 +45,13 @@ class Hypothesis:
             return math.inf
         return min(pair.position_sigma for pair in self.inliers) / len(self.inliers) ** 0.25
 
+    @property
+    def nearest(self) -> tuple[int, int]:
+        """A camera of each component."""
+        gaps = length_of(self.poses[self.first, None, :2] - self.poses[self.second, :2])
+        row, column = divmod(int(gaps.argmin()), len(self.second))
+        return self.first[row], self.second[column]
+
     def differs_from(self, other: Hypothesis, params: PoseParameters) -> bool:
         """Whether these are two hypotheses, and not two measurements of one."""
         gaps = length_of(self.poses[self.second, :2] - other.poses[self.second, :2])

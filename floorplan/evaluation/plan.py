@@ -53,9 +53,7 @@ def score_home(floors: Sequence[GroundTruth], truths: Sequence[GroundTruth]) -> 
     """Each true floor's figures. Stairs and landings belong to both floors that they join."""
     guests: set[str] = set()
     for truth in truths:
-        own = {camera.file for camera in truth.cameras}
-        fits = [_align(f, truth) for f in floors if any(c.file in own for c in f.cameras)]
-        fit = max(fits, key=lambda fit: fit.right.sum(), default=None)
+        fit = max(_fits(floors, truth), key=lambda fit: fit.right.sum(), default=None)
         if fit and fit.right.sum() > MAX_GUESTS:
             others = tuple(c for other in truths if other is not truth for c in other.cameras)
             found = _right_under(fit, others)
@@ -85,8 +83,7 @@ def _right_under(fit: _Fit, truth: Sequence[Camera]) -> set[str]:
 def score_plan(floors: Sequence[GroundTruth], truth: GroundTruth) -> Row:
     """The found floor that places most cameras right is the one compared."""
     row: Row = dict.fromkeys(FIGURES) | {"cameras": len(truth.cameras), "right": 0.0, "wrong": 0}
-    files = {camera.file for camera in truth.cameras}
-    fits = [_align(f, truth) for f in floors if any(c.file in files for c in f.cameras)]
+    fits = _fits(floors, truth)
     if not fits:
         return row
     fit = max(fits, key=lambda fit: fit.right.sum())
@@ -110,6 +107,12 @@ def score_plan(floors: Sequence[GroundTruth], truth: GroundTruth) -> Row:
 def plan_tables(rows: dict[str, Row]) -> Tables:
     mean = {name: summary((row[name] for row in rows.values()), fmean) for name in FIGURES}
     return {"plan": rows | {"mean": mean}}
+
+
+def _fits(floors: Sequence[GroundTruth], truth: GroundTruth) -> list[_Fit]:
+    """Of each found floor that holds any of its cameras."""
+    files = {camera.file for camera in truth.cameras}
+    return [_align(f, truth) for f in floors if any(c.file in files for c in f.cameras)]
 
 
 def _align(floor: GroundTruth, truth: GroundTruth) -> _Fit:

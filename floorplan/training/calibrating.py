@@ -19,7 +19,7 @@ from floorplan.assembly.poses.scale import cue_heights
 from floorplan.assembly.solving import pose_graph
 from floorplan.core.calibration import ALIGNMENT, Calibration
 from floorplan.core.constraints import UNCONSTRAINED
-from floorplan.core.geometry import Bools, Floats, Pose, length_of
+from floorplan.core.geometry import Bools, Floats, Pose
 from floorplan.core.plan import Camera
 from floorplan.core.progress import Track
 from floorplan.core.threads import small_matrices
@@ -53,9 +53,7 @@ class Surveyed:
 
     def confirms(self, join: Hypothesis) -> bool:
         """By the two cameras that it sets nearest to each other."""
-        gaps = length_of(join.poses[join.first, None, :2] - join.poses[join.second, :2])
-        row, column = divmod(int(gaps.argmin()), len(join.second))
-        a, b = join.first[row], join.second[column]
+        a, b = join.nearest
         (floor_a, true_a), (floor_b, true_b) = self.pose(a), self.pose(b)
         found = (Pose(*join.poses[a]).inverse() @ Pose(*join.poses[b])).scaled(self.height)
         error = found.inverse() @ true_a.inverse() @ true_b
