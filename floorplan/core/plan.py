@@ -31,6 +31,9 @@ type RoomKind = Literal[
     "laundry", "garage", "stairs", "balcony", "utility", "pantry",
 ]  # fmt: skip
 type DoorKind = Literal["hinged", "sliding", "folding", "garage", "cased"]
+type FixtureKind = Literal[
+    "toilet", "basin", "bath", "shower", "counter", "sink", "hob", "wardrobe", "fireplace"
+]
 type Direction = Literal["up", "down"]
 type StackedBy = Literal["stairs", "walls"]  # measured by shots on stairs, or guessed
 
@@ -57,6 +60,7 @@ class Room:
     confidence: float = 1.0  # that of its surest camera, times the share of its outline seen well
     kind: RoomKind | None = None  # its use, whatever it is called
     presumed: bool = False  # whether that comes from its shape and place alone
+    counted: bool = True  # in the totals
 
     @property
     def area(self) -> float:
@@ -123,6 +127,19 @@ class Flight:
 
 
 @dataclass(frozen=True)
+class Fixture:
+    """A rectangle on the floor. A sink or a hob lies within a counter."""
+
+    kind: FixtureKind
+    back: LineString  # the two ends of its side at the wall, with the fixture on their left
+    depth: float
+
+    @property
+    def outline(self) -> Polygon:
+        return cast(Polygon, self.back.buffer(self.depth, single_sided=True))
+
+
+@dataclass(frozen=True)
 class Floor:
     """A storey, or a group of rooms that could not be joined to one."""
 
@@ -139,11 +156,12 @@ class Floor:
     elevation: float | None = None  # above the lowest storey. Those that have one share a frame
     stacked_by: StackedBy | None = None
     north: float | None = None  # radians clockwise from +y, if the user gave it
+    fixtures: tuple[Fixture, ...] = ()
 
     @property
     def area(self) -> float:
         """The sum of room areas."""
-        return sum(room.area for room in self.rooms)
+        return sum(room.area for room in self.rooms if room.counted)
 
     @property
     def ceiling(self) -> float:
@@ -195,6 +213,7 @@ class Floor:
             doors=tuple(map(opening, self.doors)),
             windows=tuple(map(opening, self.windows)),
             stairs=tuple(map(flight, self.stairs)),
+            fixtures=tuple(Fixture(f.kind, shape(f.back), f.depth * factor) for f in self.fixtures),
         )
 
 

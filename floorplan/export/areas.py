@@ -28,12 +28,14 @@ class Areas:
 
 
 def floor_areas(floor: Floor) -> Areas:
+    counted = [room for room in floor.rooms if room.counted]
     garages, balconies = (
-        [room.outline for room in floor.rooms if kind_of(room) == kind]
+        [room.outline for room in counted if kind_of(room) == kind]
         for kind in ("garage", "balcony")
     )
-    rooms = [room.outline for room in floor.rooms if kind_of(room) not in ("garage", "balcony")]
-    apart = shapely.union_all([Polygon(), *garages, *balconies])
+    rooms = [room.outline for room in counted if kind_of(room) not in ("garage", "balcony")]
+    others = [room.outline for room in floor.rooms if not room.counted]
+    apart = shapely.union_all([Polygon(), *garages, *balconies, *others])
     inside = shapely.difference(_enclosed(rooms), apart).simplify(GRID)
     outside = shapely.difference(grown(inside, OUTER_THICKNESS), apart)
     garage, balcony = (sum(each.area for each in kind) for kind in (garages, balconies))

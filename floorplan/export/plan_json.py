@@ -19,6 +19,7 @@ from floorplan.core.geometry import Pose
 from floorplan.core.observations import ROOM_KINDS, Boundary, Role, RoomLayout
 from floorplan.core.plan import (
     Camera,
+    Fixture,
     Flight,
     Floor,
     FloorPlan,
@@ -134,6 +135,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
                 "ceiling": _round(room.ceiling, 2),
                 "confidence": _round(room.confidence, 2),
                 **_given(kind=room.kind, presumed=room.presumed or None),
+                **_given(counted=None if room.counted else False),
             }
             for room in floor.rooms
         ],
@@ -141,6 +143,7 @@ def floor_fields(floor: Floor) -> dict[str, Any]:
         "doors": [_opening(d) | {"swings": list(map(vars, d.swings))} for d in floor.doors],
         "windows": [_opening(window) for window in floor.windows],
         "stairs": list(map(_flight, floor.stairs)),
+        **_given(fixtures=list(map(_fixture, floor.fixtures)) or None),
     }
 
 
@@ -151,6 +154,11 @@ def _given(**fields: Any) -> dict[str, Any]:
 
 def _degrees(radians: float) -> float:
     return _round(math.degrees(radians) % 360, 2) % 360
+
+
+def _fixture(fixture: Fixture) -> dict[str, Any]:
+    back = _round(fixture.back.coords[:])
+    return {"kind": fixture.kind, "back": back, "depth": _round(fixture.depth)}
 
 
 def _flight(flight: Flight) -> dict[str, Any]:
@@ -226,12 +234,14 @@ def _read_floor(floor: schema.Floor) -> Floor:
         joined=floor.joined,
         cameras=tuple(map(camera, floor.cameras)),
         rooms=tuple(
-            Room(r.name, shape(r), r.ceiling, r.confidence, r.kind, r.presumed) for r in floor.rooms
+            Room(r.name, shape(r), r.ceiling, r.confidence, r.kind, r.presumed, r.counted)
+            for r in floor.rooms
         ),
         walls=walls,
         doors=tuple(map(opening, floor.doors)),
         windows=tuple(map(opening, floor.windows)),
         stairs=tuple(map(flight, floor.stairs)),
+        fixtures=tuple(Fixture(f.kind, LineString(f.back), f.depth) for f in floor.fixtures),
         apart_because=floor.apart_because,
         advice=tuple(floor.advice),
         elevation=floor.elevation,

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from floorplan.core.plan import DoorKind, RoomKind
+from floorplan.core.plan import DoorKind, FixtureKind, RoomKind
 
 FORMAT = 1
 EXTENT = 1000  # metres from the origin; no home reaches it
@@ -41,6 +41,7 @@ class Room(Struct, kw_only=True):
     confidence: Chance = 1.0
     kind: RoomKind | None = None
     presumed: bool = False
+    counted: Annotated[bool, Meta(description="In the totals")] = True
 
 
 class Shape(Struct):
@@ -82,6 +83,14 @@ class Door(Window):
     entrance: bool = False
 
 
+class Fixture(Struct):
+    """A rectangle that reaches `depth` to the left of its side at the wall."""
+
+    kind: FixtureKind
+    back: tuple[Point, Point]
+    depth: Metres
+
+
 class Floor(Struct, kw_only=True):
     """A storey, or a group of rooms that could not be joined to one."""
 
@@ -100,6 +109,7 @@ class Floor(Struct, kw_only=True):
     doors: list[Door]
     windows: list[Window]
     stairs: list[Flight] = []
+    fixtures: list[Fixture] = []
 
 
 class Scale(Struct):
