@@ -35,7 +35,7 @@ CAPITALS = 0.72  # their height in sizes, by which CAD programs size their text
 # AutoCAD's colour numbers. The rest are 7, which is black on white and white on black.
 COLOURS = {
     "ROOMS": 9, "STAIRS": 8, "DOORS": 30, "WINDOWS": 150, "DIMENSIONS": 8, "WALL-LENGTHS": 8,
-    "TAGS": 30, "CAMERAS": 1,
+    "FIXTURES": 94, "TAGS": 30, "CAMERAS": 1,
 }  # fmt: skip
 ALIGNMENTS = {
     "start": TextEntityAlignment.LEFT,
@@ -137,15 +137,16 @@ class _Drawing:
             definition = self.document.blocks.new(self.blocks[key])
             for mark in marks:
                 self._add_mark(definition, mark, block_from_floor, INHERITED)
-            blank = definition.add_attdef("TAG", dxfattribs={"layer": self._layer("TAGS")})
-            self._set(blank, block.tag, block_from_floor)
+            if block.tag:
+                blank = definition.add_attdef("TAG", dxfattribs={"layer": self._layer("TAGS")})
+                self._set(blank, block.tag, block_from_floor)
         pose = place @ block.floor_from_block
         [origin] = self._points(np.zeros((1, 2)), pose)
         style = {"layer": layer, "rotation": -math.degrees(pose.heading) % 360}
         used = self.document.modelspace().add_blockref(self.blocks[key], origin, style)
-        self._set(
-            used.add_attrib("TAG", block.tag.text, dxfattribs={"layer": "TAGS"}), block.tag, place
-        )
+        if block.tag:
+            filled = used.add_attrib("TAG", block.tag.text, dxfattribs={"layer": "TAGS"})
+            self._set(filled, block.tag, place)
 
     def _add_dimension(self, measured: Dimension, place: Pose, layer: str) -> None:
         start, stop = self._points(measured.ends, place)

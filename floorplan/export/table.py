@@ -28,15 +28,17 @@ def rooms_csv(plan: FloorPlan, units: Units) -> bytes:
         return [f"{length / metres:.2f}" for length in lengths]
 
     heading = ["Number", "Floor", "Room", *headings("Width", "Depth", "Ceiling")]
-    heading += [f"Area ({units.square[0]})", *headings("Main width", "Main depth"), "Presumed"]
+    heading += [f"Area ({units.square[0]})", *headings("Main width", "Main depth")]
+    heading += ["Presumed", "Counted"]
     rooms = [(floor, room) for floor in plan.floors for room in floor.rooms]
     areas = [round(room.area / metres**2, 2) for _, room in rooms]
     rows = [
         [str(number), floor.name, room.name, *figures(*room.size, room.ceiling), f"{area:.2f}",
-         *figures(*main_size(room)), "yes" * room.presumed]
+         *figures(*main_size(room)), "yes" * room.presumed, "yes" if room.counted else "no"]
         for number, ((floor, room), area) in enumerate(zip(rooms, areas, strict=True), 1)
     ]  # fmt: skip
-    return _csv([heading, *rows, ["", "", TOTAL, "", "", "", f"{sum(areas):.2f}", "", "", ""]])
+    total = sum(area for area, (_, room) in zip(areas, rooms, strict=True) if room.counted)
+    return _csv([heading, *rows, ["", "", TOTAL, "", "", "", f"{total:.2f}", "", "", "", ""]])
 
 
 def areas_csv(plan: FloorPlan, units: Units) -> bytes:

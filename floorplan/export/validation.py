@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import combinations
 
 import shapely
-from shapely import Polygon
+from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
+from floorplan.core.plan import Fixture
 from floorplan.export import schema
 from floorplan.export.logo import logo_fault
 
@@ -16,6 +17,7 @@ SLACK = 0.02  # m², of rounding to the millimetre
 MAX_SHARED = 0.5  # of a room; with less, a corner was only dragged into its neighbour
 MIN_WIDTH = 0.001  # metres
 MAX_OFF = 0.5  # metres from a wall; with less, the wall was moved and its opening was not
+MAX_FIXTURE_OFF = 1.0  # metres; a fitted wardrobe may stand behind its room's wall
 
 
 def faults(plan: schema.Plan) -> Iterator[str]:
@@ -62,6 +64,15 @@ def _floor_faults(floor: schema.Floor) -> Iterator[str]:
     for k, flight in enumerate(floor.stairs):
         if (off := shapely.distance(rooms, _polygon(flight)).min()) > MAX_OFF:
             yield f"stairs[{k}] lies {off:.1f} m from the nearest room"
+    home = shapely.union_all([walls, *rooms])
+    for k, stored in enumerate(floor.fixtures):
+        if min(math.dist(*stored.back), stored.depth) < MIN_WIDTH:
+            yield f"fixtures[{k}], a {stored.kind}, has no width or no depth"
+            continue
+        outline = Fixture(stored.kind, LineString(stored.back), stored.depth).outline
+        off = shapely.distance(home, shapely.points(outline.exterior.coords)).max()
+        if off > MAX_FIXTURE_OFF:
+            yield f"fixtures[{k}], a {stored.kind}, reaches {off:.1f} m outside the rooms and walls"
 
 
 def _polygon(stored: schema.Shape | schema.Room) -> Polygon:

@@ -13,12 +13,13 @@ from floorplan.core.shapes import TOUCHING, polygons_of
 from floorplan.core.text import counted, printable
 from floorplan.core.units import Units
 from floorplan.export.areas import floor_areas
-from floorplan.export.drawing import cad, doors, symbols
-from floorplan.export.drawing.labels import GUESSED, room_label
+from floorplan.export.drawing import cad, doors, fixtures, symbols
+from floorplan.export.drawing.labels import GUESSED, NOT_COUNTED, room_label
 from floorplan.export.drawing.marks import (
     GREY,
     INK,
     Area,
+    Block,
     Dimension,
     Group,
     Mark,
@@ -77,7 +78,7 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
     swings += [box for _, box in entrances]
     flights = [flight.outline for flight in floor.stairs]
     in_the_way: list[Sequence[shapely.Geometry]] = [
-        flights,
+        [*flights, *(fixture.outline for fixture in floor.fixtures)],
         swings,
         [camera.shape for camera in cameras if look.cameras],
     ]
@@ -86,13 +87,15 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
     for k, room in enumerate(floor.rooms):
         key = str(first_room + k)
         label = room_label(room, look.units, key, keep_off)
-        if room.name == STAIRS and keep_off[0].intersects(room.outline) and label and label.is_key:
+        is_flight = room.name == STAIRS and room.counted and room.outline.intersects(flights).any()
+        if is_flight and label and label.is_key:
             continue  # its treads say as much
         if label:
             labels.append(Group(f"{name}-label-{k + 1}", room.name, label.texts))
         if label is None or label.is_key:
             marked = room.name + GUESSED * room.is_guessed
-            keys.append(f"{key}: {marked}, {look.units.size(*main_size(room))}")
+            size = look.units.size(*main_size(room))
+            keys.append(f"{key}: {marked}, {size}" + f", {NOT_COUNTED}" * (not room.counted))
 
     left, bottom, right, top = floor.walls.bounds
     outer = shapely.total_bounds([floor.walls, *swings])
@@ -110,6 +113,7 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
     signs = each("Entrance", (marks for marks, _ in entrances))
     layers = [
         layer("Rooms", _rooms(floor)),
+        layer("Fixtures", _fixtures(floor, name)),
         layer("Stairs", each("Flight", (symbols.flight(f, floor.stairs) for f in floor.stairs))),
         layer(
             "Doors", [*openings("Door", ((d, doors.door(d, floor)) for d in floor.doors)), *signs]
@@ -139,6 +143,13 @@ def _rooms(floor: Floor) -> Iterator[Mark | Group]:
     between = edges.difference(floor.walls.buffer(2 * TOUCHING, join_style="mitre"))
     for edge in shapely.get_parts(shapely.line_merge(between)):
         yield line(edge.coords, dashed=True)
+
+
+def _fixtures(floor: Floor, name: str) -> Iterator[Group]:
+    for k, fixture in fixtures.in_drawing_order(floor.fixtures):
+        block = Block(fixture.kind, fixtures.floor_from_fixture(fixture))
+        title = fixture.kind.capitalize()
+        yield Group(f"{name}-fixture-{k}", title, [*fixtures.sign(fixture)], in_cad=block)
 
 
 def _title(floor: Floor, at: Floats, right: float, units: Units) -> tuple[list[Mark], float]:

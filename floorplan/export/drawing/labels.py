@@ -21,6 +21,7 @@ SMALL_PRINT = 0.88  # the figures' size, against the name's
 LINE_HEIGHT, BASELINE = 1.25, 0.92  # in sizes; the second from the top of a line
 PADDING = 0.035  # around a label
 GUESSED = "*"  # after the name of a room that is partly guessed
+NOT_COUNTED = "not counted"  # under the figures of a room that is in no total
 SHORT = {"Closet": "CL", "Bathroom": "Bath", "Laundry": "Ldry", "Room": "Rm"}
 
 
@@ -85,7 +86,7 @@ def _wordings(room: Room, units: Units) -> Iterator[_Wording]:
     in_all = area if is_rectangular(room) else f"{area} in all"
     for figures in [units.size(*main_size(room)), in_all], [area], []:
         for lines in names + short * (len(figures) < 2):
-            yield _Wording(lines, figures)
+            yield _Wording(lines, figures + [NOT_COUNTED] * (not room.counted))
 
 
 def _set(wording: _Wording, centre: Floats, size: float, upright: bool) -> Iterator[Text]:

@@ -69,7 +69,7 @@ class Block:
 
     name: str
     floor_from_block: Pose
-    tag: Text
+    tag: Text | None = None
 
 
 @dataclass(frozen=True, eq=False)
