@@ -7,7 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 LENGTH = 20  # hexadecimal digits
-SOURCE_SUFFIXES = (".py", ".js", ".css", ".html")
+SOURCE_SUFFIXES = (".py", ".ts", ".tsx", ".js", ".css", ".html")
+LOCK_FILE = "package-lock.json"
+NPM_OUTPUT = {"node_modules", "dist"}  # beside a lock file, which with the sources decides them
 
 
 def digest_of(*parts: bytes | str) -> str:
@@ -38,5 +40,9 @@ def source_files(module: str) -> list[Path]:
         raise ModuleNotFoundError(module)
     if spec.submodule_search_locations is None:
         return [Path(spec.origin)]
-    files = Path(spec.origin).parent.rglob("*", recurse_symlinks=True)
-    return sorted(file for file in files if file.suffix in SOURCE_SUFFIXES)
+    sources = []
+    for folder, folders, names in Path(spec.origin).parent.walk(follow_symlinks=True):
+        if LOCK_FILE in names:
+            folders[:] = set(folders) - NPM_OUTPUT
+        sources += [folder / n for n in names if n == LOCK_FILE or n.endswith(SOURCE_SUFFIXES)]
+    return sorted(sources)

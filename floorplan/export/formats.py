@@ -77,7 +77,7 @@ class PlanFiles:
         from floorplan.export.report.page import report_html
 
         by_floor = replace(self.plan, presentation=replace(self.plan.presentation, one_page=False))
-        sheets = draw_sheets(by_floor, DrawingOptions(self.look.units, cameras=True))
+        sheets = draw_sheets(by_floor, DrawingOptions(self.look.units))
         page = report_html(self.plan, sheets, self.stands, self.model, self.look.units)
         return {"report.html": page}
 

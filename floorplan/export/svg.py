@@ -44,6 +44,17 @@ def svg_element(sheet: Sheet) -> ET.Element:
     return svg
 
 
+def plain_element(group: Group) -> ET.Element:
+    """For a page that shows several: in metres with y down, and without ids or layers."""
+    element = ET.Element("g", transform=f"scale({1 / MM})")
+    _set(element, font_family=", ".join([*FONTS, "sans-serif"]))
+    _draw_parts(element, group)
+    for part in element.iter():
+        for name in "id", "inkscape:label", "inkscape:groupmode":
+            part.attrib.pop(name, None)
+    return element
+
+
 def _draw_group(parent: ET.Element, group: Group) -> None:
     element = _add(parent, "g", id=group.id)
     element.set("inkscape:label", printable(group.title))

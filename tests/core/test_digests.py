@@ -23,4 +23,5 @@ def test_a_module_that_has_moved_is_an_error():
 
 def test_the_package_takes_in_its_linked_folders_and_the_reports_scripts():
     names = {file.name for file in source_files("floorplan")}
-    assert {"encoder.py", "axes.py", "viewer.js", "page.html"} <= names
+    assert {"encoder.py", "axes.py", "main.tsx", "report.html", "package-lock.json"} <= names
+    assert not {"report.js", "three.module.js"} & names

@@ -127,7 +127,7 @@ def test_only_the_summary_and_plan_json_name_what_is_left_out(tmp_path, work):
     assert succeed("reconstruct", tour, "-f", "all", "--cameras").stdout.count("SECRET") == 3
     assert [p.name for p, data in everything(out).items() if b"SECRET" in data] == ["plan.json"]
     named = {name for name, data in visible(out).items() if b"USED.jpg" in data}
-    assert named == {"plan.json", "report.html"}
+    assert named == {"plan.json"}
     assert cached(out) == {file_digest(tour / name) for name in ("05.jpg", "USED.jpg")}
 
     before = dict(work), visible(out)["plan.json"]

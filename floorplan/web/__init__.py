@@ -1,0 +1,1 @@
+"""What runs in a browser: its TypeScript in src/, and the bundles that are made of that."""
