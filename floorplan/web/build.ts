@@ -32,6 +32,6 @@ for (const [name, { inputs }] of Object.entries(metafile.outputs)) {
   );
   const code = outputFiles.find(({ path }) => path.replaceAll("\\", "/").endsWith(name))?.text;
   const text = [...new Set(libraries)].sort().map(licence).join("") + code;
-  if (/<\/(script|style)|<!--/i.test(text)) throw new Error(`${name} cannot stand in a page`);
+  if (/<\/?script|<\/style/i.test(text)) throw new Error(`${name} cannot stand in a page`);
   writeFileSync(name, text);
 }
