@@ -1,6 +1,6 @@
 // Bundles each page into dist/, headed by the licence of every library in it.
 
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const PAGES = ["report", "editor"];
@@ -26,6 +26,7 @@ const { outputFiles, metafile } = await build({
   write: false,
 });
 
+mkdirSync("dist", { recursive: true });
 for (const [name, { inputs }] of Object.entries(metafile.outputs)) {
   const libraries = Object.keys(inputs).flatMap(
     (input) => input.match(/.*node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? [],

@@ -48,13 +48,13 @@ function Report() {
           onClick={() => (showsTables.value = true)}
         />
       </header>
+      <Hint />
       <main>
         <section class="map">
           <FloorTabs />
           <PlanMap extras={extras} />
         </section>
         <Scene sources={embedded} extras={extras} />
-        <Hint />
       </main>
       {showsTables.value && <Tables onClose={() => (showsTables.value = false)} />}
     </div>

@@ -29,7 +29,7 @@ export function OutlineKey() {
       <li class="walls">Walls</li>
       <li class="doors">Doors</li>
       <li class="windows">Windows</li>
-      {stairs.length + fixtures.length > 0 && <li class="fittings">Fittings</li>}
+      {stairs.length + fixtures.length > 0 && <li class="fittings">Stairs, fixtures</li>}
     </ul>
   );
 }

@@ -1,7 +1,7 @@
 // Beside the plan: the panorama that one stands in, or else the model.
 
 import { useSignal } from "@preact/signals";
-import { Box, Image, Scan } from "lucide-preact";
+import { Box, Image, Layers } from "lucide-preact";
 import type { Camera } from "./home.ts";
 import { IconButton } from "./IconButton.tsx";
 import { Model } from "./Model.tsx";
@@ -32,7 +32,7 @@ export function Scene({ sources, extras }: { sources: Sources; extras: Extras })
         {url && (
           <IconButton
             worded
-            icon={Scan}
+            icon={Layers}
             label="Outlines"
             pressed={outlined.value}
             onClick={() => (outlined.value = !outlined.value)}

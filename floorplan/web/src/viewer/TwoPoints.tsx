@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { between, distance3, type Point3 } from "./geometry.ts";
+import { along, between, distance3, leftOf, type Point3, plus } from "./geometry.ts";
 import { type Hit, type Lens, pathOf } from "./lens.ts";
 import { snapped, snappedPair } from "./snap.ts";
 import { floor, hover, type Tool } from "./state.ts";
@@ -59,11 +59,12 @@ export function Dot({ lens, at }: { lens: Lens; at: Point3 }) {
 export function Length({ lens, ends }: { lens: Lens; ends: [Point3, Point3] }) {
   const [a, b] = lens.trace(ends);
   if (!a || !b) return null;
-  const [x, y] = between([a, b]);
+  const [across, down] = leftOf(along([a, b]));
+  const [x, y] = plus(between([a, b]), [38 * across, 16 * down], down > 0 ? -1 : 1);
   return (
     <>
       <path class="ruler" d={pathOf(lens, ends)} />
-      <text class="length" x={x} y={y - 18}>
+      <text class="length" x={x} y={y}>
         {lengthText(distance3(...ends))}
       </text>
     </>

@@ -2,6 +2,7 @@
 
 import {
   type Bounds,
+  gapTo,
   gapToShape,
   least,
   type Point,
@@ -83,5 +84,8 @@ export function shapeAt<Shape extends { rings: Rings }>(
 
 /** The walls' faces, each with its room on its left. They run on across doors and windows. */
 export const facesOf = (floor: Floor) => floor.spaces.flatMap(({ rings }) => sidesOf(rings));
+
+export const faceAt = (floor: Floor, point: Point, limit = Infinity) =>
+  least(facesOf(floor), (face) => gapTo(face, point), limit);
 
 export const ceilingAt = (floor: Floor, point: Point) => shapeAt(floor.spaces, point)?.ceiling ?? 0;
