@@ -52,8 +52,7 @@ def reconstruct(
     check_height(camera_height)
     tour = folder if isinstance(folder, TourFolder) else find_photos(Path(folder))
     results = Path(cache) if cache else None
-    predictor = _predictor(weights, choice(Device, device, "device"))
-    eye = _eye(second_look, predictor.device)
+    predictor, eye = load_models(weights, choice(Device, device, "device"), second_look)
     corrections = read_corrections(tour, results)
 
     from floorplan import pipeline
@@ -61,6 +60,12 @@ def reconstruct(
     return pipeline.reconstruct(
         tour, corrections, predictor, eye, camera_height, results, track, on_remove
     )
+
+
+def load_models(
+    weights: str | Path | None, device: Device, second_look: bool | str | Path
+) -> tuple[Predictor, Eye | None]:
+    return _predictor(weights, device), _eye(second_look, device)
 
 
 def single_room(

@@ -16,7 +16,7 @@ from floorplan.core.plan import FloorPlan
 from floorplan.core.progress import Track, untracked
 from floorplan.core.threads import small_matrices
 from floorplan.core.tour import NoUsablePanorama, ObservedTour
-from floorplan.corrections.edits import apply_edits
+from floorplan.corrections.edits import apply_edits, report_misfit
 from floorplan.corrections.lines import Corrections
 from floorplan.corrections.placing import (
     after_puts,
@@ -25,6 +25,7 @@ from floorplan.corrections.placing import (
     constraints_of,
     puts_of,
 )
+from floorplan.corrections.pointing.applying import OnMisfit
 from floorplan.export.plan_json import as_stored, plan_digest
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.drafts import Draft, draft_key
@@ -48,6 +49,24 @@ def reconstruct(
     track: Track,
     on_remove: Callable[[Path], object],
 ) -> FloorPlan:
+    plan = draft(folder, corrections, predictor, eye, camera_height, results, track)
+    plan = finish(plan, corrections)
+    left_out = constraints_of(corrections, folder.photos).left_out
+    for path in remove_layouts(folder, results, left_out) if results else ():
+        on_remove(path)
+    return plan
+
+
+def draft(
+    folder: TourFolder,
+    corrections: Corrections,
+    predictor: Predictor,
+    eye: Eye | None,
+    camera_height: float | None,
+    results: Path | None,
+    track: Track,
+) -> FloorPlan:
+    """The plan under those corrections that bear on how photographs are joined."""
     constraints, cache = constraints_of(corrections, folder.photos), Cache(results, predictor.key)
     shots = encode_shots(folder.photos, level, predictor, constraints, cache, track)
     tour = match_pairs(shots, predictor, constraints, cache, track)
@@ -64,10 +83,14 @@ def reconstruct(
         looked = second_look(as_stored(plan), eye, cache.looks, track)
         cache.draft = Draft.of(key, replace(as_stored(looked), scale=plan.scale), tour)
         cache.save(tour)
-    plan = as_stored(apply_edits(with_numbers(cache.draft.plan(tour)), corrections))
+    return with_numbers(cache.draft.plan(tour))
 
-    for path in remove_layouts(folder, results, constraints.left_out) if results else ():
-        on_remove(path)
+
+def finish(
+    plan: FloorPlan, corrections: Corrections, on_misfit: OnMisfit = report_misfit
+) -> FloorPlan:
+    """A draft with the other corrections."""
+    plan = as_stored(apply_edits(plan, corrections, on_misfit))
     return replace(plan, origin=plan_digest(plan))
 
 

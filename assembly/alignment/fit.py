@@ -39,7 +39,7 @@ class PartialPlan:
     def of(cls, floor: Floor, views: Sequence[View], params: AlignmentParameters) -> Self:
         rooms = shapely.union_all([room.outline for room in floor.rooms])
         sides = np.concatenate([sides_of(room.outline) for room in floor.rooms])
-        glimpses = np.concatenate([_glimpses(view, params) for view in views])
+        glimpses = np.concatenate([np.empty((0, 3, 2)), *(_glimpses(v, params) for v in views)])
         core = rooms.buffer(-params.outline_margin, join_style="mitre")
         shapely.prepare([rooms, core])
         return cls(

@@ -29,8 +29,8 @@ def find_openings(
     doors: list[Opening] = []
     windows: list[Opening] = []
     for detection in sorted(detections, key=lambda detection: -detection.weight):
-        opening = _in_wall(detection.ends, walls)
-        if opening is None or any(_collide(opening, other) for other in doors + windows):
+        opening = in_wall(detection.ends, walls)
+        if opening is None or any(collide(opening, other) for other in doors + windows):
             continue
         if detection.is_door:
             _add_door(opening, doors, walls)
@@ -59,7 +59,7 @@ def _between_rooms(ends: Floats, floor: Geometry) -> Bools:
     return shapely.intersects(floor, _probes(ends))
 
 
-def _in_wall(ends: Floats, walls: MultiPolygon) -> Opening | None:
+def in_wall(ends: Floats, walls: MultiPolygon) -> Opening | None:
     """The opening midway through the wall behind `ends`. None if it would not lie within it."""
     depths = []
     for probe in _probes(ends):
@@ -87,7 +87,7 @@ def _add_door(door: Opening, doors: list[Opening], walls: MultiPolygon) -> None:
     doors.append(door)
 
 
-def _collide(one: Opening, other: Opening) -> bool:
+def collide(one: Opening, other: Opening) -> bool:
     """Whether they share more wall than two doors that meet at a corner do."""
     if not one.line.dwithin(other.line, (one.thickness + other.thickness) / 2 + 0.1):
         return False

@@ -2,7 +2,16 @@
 
 import typer
 
-from floorplan.commands import convert, download, evaluate, export, make_data, reconstruct, train
+from floorplan.commands import (
+    convert,
+    download,
+    edit,
+    evaluate,
+    export,
+    make_data,
+    reconstruct,
+    train,
+)
 
 app = typer.Typer(
     help="A floor plan and a 3D mesh from 360° photographs.",
@@ -12,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(reconstruct.reconstruct)
 app.command()(reconstruct.layout)
+app.command()(edit.edit)
 app.command()(export.export)
 app.command()(export.schema)
 app.command()(download.download)

@@ -29,6 +29,12 @@ HeightOption = Annotated[
         help="From the floor to the lens. It sets the scale; else it is estimated.",
     ),
 ]
+SecondLookOption = Annotated[
+    bool, typer.Option(help="Check names, doors and windows with the downloaded model.")
+]
+LookModelOption = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="That model, if it lies elsewhere.")
+]
 FormatOption = Annotated[
     list[str] | None,
     typer.Option(
@@ -51,12 +57,8 @@ def reconstruct(
     report: Annotated[bool, typer.Option(help="Write report.html.")] = True,
     device: DeviceOption = Device.AUTO,
     weights: WeightsOption = None,
-    second_look: Annotated[
-        bool, typer.Option(help="Check names, doors and windows with the downloaded model.")
-    ] = True,
-    look_model: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="That model, if it lies elsewhere.")
-    ] = None,
+    second_look: SecondLookOption = True,
+    look_model: LookModelOption = None,
     ray: Annotated[
         str | None,
         typer.Option(metavar="ADDRESS", help="Share the tours out on Ray: auto, or a cluster's."),
@@ -65,7 +67,7 @@ def reconstruct(
     """Turn a folder of panoramas into plan.svg, plan.json, model.glb and report.html."""
     with errors_as_one_line():
         chosen = formats_named([*(DEFAULT_FORMATS if report else ALWAYS), *(formats or [])])
-        height, look = _metres(camera_height), second_look and (look_model or True)
+        height, look = typed_height(camera_height), second_look and (look_model or True)
         options = Options(height, units, tuple(chosen), cameras, device, weights, look)
         jobs = jobs_for(tours, out, options)
         if len(jobs) > 1 or ray:
@@ -96,7 +98,7 @@ def layout(
     with errors_as_one_line():
         out = out or panorama.parent / DEFAULT_FOLDER
         check_writable(out)
-        plan, found, level = api.single_room(panorama, _metres(camera_height), weights, device)
+        plan, found, level = api.single_room(panorama, typed_height(camera_height), weights, device)
         contents = {
             f"{panorama.stem}.layout.svg": PlanFiles(plan, DrawingOptions(units)).svg()["plan.svg"],
             f"{panorama.stem}.layout.json": plan_json(plan, found),
@@ -105,7 +107,7 @@ def layout(
         print_summary(plan, units, publish_layout(out, contents, level.pixels))
 
 
-def _metres(typed: str | None) -> float | None:
+def typed_height(typed: str | None) -> float | None:
     """A bare number is metres. `1,45`, `145 cm` and `4' 9"` are read too."""
     from floorplan.corrections.lengths import metres_of
 

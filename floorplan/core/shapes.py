@@ -1,5 +1,6 @@
 """Shapely geometries as polygons and as arrays."""
 
+from shapely.geometry.base import BaseGeometry
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,7 @@ def polygons_of(geometry: Geometry | list[Geometry]) -> list[Polygon]:
     return [part for part in parts if isinstance(part, Polygon) and part.area > MIN_AREA]
 
 
-def grown(shape: Geometry, distance: float) -> Geometry:
+def grown(shape: Geometry, distance: float) -> BaseGeometry:
     """With its corners kept square. A negative distance shrinks it."""
     return shapely.buffer(shape, distance, join_style="mitre", mitre_limit=2)
 

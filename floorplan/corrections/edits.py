@@ -1,5 +1,7 @@
 """The corrections to a finished plan: its rooms' names, its scale, and what its sheets show."""
 
+import logging
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,42 +11,87 @@ import shapely
 from floorplan.assembly.parameters import DEFAULTS
 from floorplan.assembly.poses.scale import impossibility
 from floorplan.assembly.rooms.cuts import cuts
-from floorplan.assembly.rooms.naming import KINDS_BY_NAME
 from floorplan.core.geometry import Pose
 from floorplan.core.plan import Camera, Floor, FloorPlan, Room, Scale
-from floorplan.corrections.lines import AboutRoom, Corrections, Measure, North, Rename
+from floorplan.corrections.lines import AboutRoom, Corrections, Line, Measure, North, Rename
+from floorplan.corrections.pointing.applying import OnMisfit, apply_pointed, on_one_floor
+from floorplan.corrections.pointing.forms import Form, Pointed
+from floorplan.corrections.pointing.rooms import called
+from floorplan.corrections.pointing.spots import Misfit
 from floorplan.corrections.presenting import presented
 from floorplan.export.sizes import main_size
 
 MAX_FACTOR = 1.6  # a plan is never so far off: the unit is wrong, or the room
 DISTINCT = 1.2  # a main part this much shorter than its room cannot be taken for it
 NEAR = 3.0  # metres from a camera
+MIN_TAPE = 1.0  # metres; a shorter length is too easily a few percent off
+
+log = logging.getLogger(__name__)
 
 
-def apply_edits(plan: FloorPlan, lines: Corrections) -> FloorPlan:
-    """`near` goes by the names as they were drawn, so the order of the lines does not matter."""
+def report_misfit(line: Line, cause: str) -> None:
+    log.warning("%s, is not applied: %s.", line.place, cause)
+
+
+def apply_edits(
+    plan: FloorPlan, lines: Corrections, on_misfit: OnMisfit = report_misfit
+) -> FloorPlan:
+    """Names by photograph come first, then the scale, and then the lines that point.
+
+    `near` goes by the names as they were drawn, so only the order of those last matters.
+    """
     drawn = [camera.file for floor in plan.floors for camera in floor.cameras]
     for line in lines:
         if isinstance(line, AboutRoom | North) and line.file not in {None, *drawn}:
             raise line.mistake(f"{line.file} is not on the plan (no room found in it)")
     plan = presented(plan, lines)
     renames = [line for line in lines if isinstance(line, Rename)]
-    floors = [_renamed(floor, [r for r in renames if _shows(floor, r)]) for floor in plan.floors]
-    measures = [line for line in lines if isinstance(line, Measure)]
-    if not measures:
-        return replace(plan, floors=tuple(floors))
-    measure, *others = measures
-    if others:
-        raise others[0].mistake(f"one length sets the scale, and line {measure.number} gives it")
-    # A room's own photograph means the room as it is now drawn, which a name may have divided.
-    floor = next(f for f in (plan.floors if measure.near else floors) if _shows(f, measure))
-    factor = _factor(measure, _room(floor, measure))
-    scaled = tuple(floor.moved(Pose(), factor) for floor in floors)
+    floors = (_renamed(floor, [r for r in renames if _shows(floor, r)]) for floor in plan.floors)
+    named = replace(plan, floors=tuple(floors))
+
+    scales = [line for line in lines if sets_scale(line)]
+    if scales[1:]:
+        raise scales[1].mistake(f"one length sets the scale, and line {scales[0].number} gives it")
+    first = next(iter(scales), None)
+    if isinstance(first, Measure):
+        # A room's own photograph means the room as it is now drawn, which a name may have divided.
+        floor = next(f for f in (plan if first.near else named).floors if _shows(f, first))
+        named, fault = _scaled(named, _factor(first, _room(floor, first)))
+        if fault:
+            raise first.mistake(f"that {first.side} {fault}. `length of` is a room's longer side")
+    elif isinstance(first, Pointed):
+        try:
+            named = _taped(named, first)
+        except Misfit as cause:
+            on_misfit(first, str(cause))
+    return apply_pointed(named, lines, on_misfit)
+
+
+def sets_scale(line: Line) -> bool:
+    return isinstance(line, Measure) or (isinstance(line, Pointed) and line.form is Form.TAPE)
+
+
+def _scaled(plan: FloorPlan, factor: float) -> tuple[FloorPlan, str | None]:
+    """With what is impossible about it, if anything."""
+    floors = tuple(floor.moved(Pose(), factor) for floor in plan.floors)
     estimate = plan.scale.camera_height if plan.scale.source == "estimated" else plan.scale.estimate
     scale = Scale(plan.scale.camera_height * factor, "measured", estimate=estimate)
-    if fault := impossibility(scale, scaled[0].ceiling, DEFAULTS.poses):
-        raise measure.mistake(f"that {measure.side} {fault}. `length of` is a room's longer side")
-    return replace(plan, floors=scaled, scale=scale)
+    fault = impossibility(scale, floors[0].ceiling, DEFAULTS.poses)
+    return replace(plan, floors=floors, scale=scale), fault
+
+
+def _taped(plan: FloorPlan, line: Pointed) -> FloorPlan:
+    _, (start, end, metres) = on_one_floor(plan, line)
+    drawn = math.dist(start, end)
+    if drawn < MIN_TAPE or not 1 / MAX_FACTOR < metres / drawn < MAX_FACTOR:
+        raise Misfit(
+            f"{metres:.2f} m cannot set the scale where {drawn:.2f} m are drawn: "
+            f"check the unit, and tape at least {MIN_TAPE:g} m"
+        )
+    scaled, fault = _scaled(plan, metres / drawn)
+    if fault:
+        raise Misfit(f"that distance {fault}")
+    return scaled
 
 
 def _shows(floor: Floor, line: AboutRoom) -> bool:
@@ -92,17 +139,10 @@ def _renamed(floor: Floor, renames: Sequence[Rename]) -> Floor:
     return replace(floor, rooms=tuple(rooms))
 
 
-def _called(room: Room, name: str) -> Room:
-    """It keeps its kind, unless the name is that of another."""
-    kinds = {known.casefold(): kind for known, kind in KINDS_BY_NAME.items()}
-    kind = kinds.get(name.casefold().rstrip("0123456789 "), room.kind)
-    return replace(room, name=name, kind=kind, presumed=False)
-
-
 def _named(room: Room, renames: Sequence[Rename], floor: Floor) -> list[Room]:
     """Two names for one room divide it, by the shortest cut between their photographs."""
     if len({rename.name for rename in renames}) < 2:
-        return [_called(room, renames[0].name) if renames else room]
+        return [called(room, renames[0].name) if renames else room]
     spots = [_camera(floor, rename).point for rename in renames]
     for cut in sorted(cuts(room.outline, DEFAULTS.rooms), key=lambda cut: cut.cost):
         sides = [int(shapely.distance(cut.parts, spot).argmin()) for spot in spots]

@@ -47,9 +47,17 @@ def corrections_file(folder: TourFolder, results: Path | None = None) -> Path | 
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
     if path.stat().st_size > MAX_BYTES:
         raise FloorplanError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
-    return webencodings.decode(path.read_bytes(), "utf-8")[0]
+    return path.read_bytes()
+
+
+def decoded(data: bytes) -> str:
+    return webencodings.decode(data, "utf-8")[0]
 
 
 def _files(folder: Path | None) -> list[Path]:

@@ -51,6 +51,16 @@ class LeaveOut(Line):
 
 
 @dataclass(frozen=True)
+class Use(Line):
+    file: str  # whatever it seems to show
+
+
+@dataclass(frozen=True)
+class Stack(Line):
+    files: tuple[str, ...]  # one of each storey, from the bottom up
+
+
+@dataclass(frozen=True)
 class Join(Line):
     files: tuple[str, str]
     wanted: bool  # false forbids it

@@ -16,6 +16,7 @@ from floorplan.corrections.lines import (
     Logo,
     North,
     OnFloor,
+    Use,
 )
 
 UNKNOWN_HEIGHT = 200  # sorts floors of other names above the rest, in the order of their lines
@@ -31,7 +32,9 @@ def constraints_of(lines: Corrections, files: Iterable[str]) -> Constraints:
         floors,
         joins={join.files: join.place for join in _joins(lines, wanted=True)},
         separations=[join.files for join in _joins(lines, wanted=False)],
-        wanted={f for line in lines if isinstance(line, OnFloor | Join) for f in _files_of(line)},
+        wanted={
+            f for line in lines if isinstance(line, OnFloor | Join | Use) for f in _files_of(line)
+        },
         left_out=left_out,
     )
 
@@ -39,7 +42,7 @@ def constraints_of(lines: Corrections, files: Iterable[str]) -> Constraints:
 def _files_of(line: Line) -> tuple[str, ...]:
     if isinstance(line, Join):
         return line.files
-    return (line.file,) if isinstance(line, AboutRoom | OnFloor | North) and line.file else ()
+    return (line.file,) if isinstance(line, AboutRoom | OnFloor | North | Use) and line.file else ()
 
 
 def _check_consistent(lines: Corrections) -> None:

@@ -9,6 +9,7 @@ from floorplan.core.floor_names import floor_named, floor_of, worded, wording_of
 from floorplan.core.plan import Floor, FloorPlan, Presentation
 from floorplan.corrections.lines import Caption, Corrections, Logo, North, OnePage, OnFloor
 
+LOGO_PREFIX = "floorplan-logo-"  # of those that the editor keeps in the tour, in use or not
 ON_A_FLOOR = re.compile(r"(?<=\()[^()]+(?=\)$)")  # in "Unjoined group 1 (Floor 2)"
 
 
@@ -20,6 +21,10 @@ def presented(plan: FloorPlan, lines: Corrections) -> FloorPlan:
         "\n".join(line.text for line in lines if isinstance(line, Caption) and line.kind == kind)
         for kind in ("address", "disclaimer")
     )
+
+    def is_logo(file: str) -> bool:
+        return file.startswith(LOGO_PREFIX) or any(file == logo.file for logo in logos)
+
     one_page = any(isinstance(line, OnePage) for line in lines)
     wordings = dict(_wordings(plan, lines))
     floors = (
@@ -29,7 +34,7 @@ def presented(plan: FloorPlan, lines: Corrections) -> FloorPlan:
     return replace(
         plan,
         floors=tuple(floors),
-        unplaced=tuple(u for u in plan.unplaced if not (logos and u.file == logos[0].file)),
+        unplaced=tuple(u for u in plan.unplaced if not is_logo(u.file)),
         presentation=Presentation(address, disclaimer, logos[0].png if logos else None, one_page),
     )
 

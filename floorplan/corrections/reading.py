@@ -21,13 +21,21 @@ from floorplan.corrections.lines import (
     OnePage,
     OnFloor,
     Rename,
+    Stack,
+    Use,
 )
 from floorplan.corrections.names import CLOSING, OPENING, Photos, unquoted, without_quotes
+from floorplan.corrections.pointing.forms import read_pointed
 from floorplan.export.logo import logo_png
 from floorplan.photos.finding import SUFFIXES, TourFolder
 
 MAX_LINE = 1000
 COMMENT = re.compile(r"^#.*| #(?: .*)?$")  # but not the end of "Bedroom #2"
+ENDS_IN_QUOTES = re.compile(
+    f"(.*? (?:is|to|on)|.*?\\)) ([{OPENING}].*[{CLOSING}])"
+)  # no comment there
+LINE_END = re.compile(r"\r\r\n|\r\n|\r|\n")
+USE, STACK = (re.compile(f"{verb} (.+)", re.IGNORECASE) for verb in ("use", "stack floors of"))
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u202a\u202c\x1a"))
 # How each begins, and the word that parts its two halves.
 FORMS = {
@@ -59,30 +67,54 @@ ONE_A_LINE = "write each correction on a line of its own, or put the name in quo
 def read_corrections(folder: TourFolder, results: Path | None = None) -> list[Line]:
     """Without a corrections file, there are no lines."""
     path = corrections_file(folder, results)
-    if path is None:
-        return []
+    return parse_corrections(read_text(path), folder) if path else []
+
+
+def plain_text(typed: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE).split()))
+
+
+def parse_corrections(text: str, folder: TourFolder) -> list[Line]:
     photos, lines = Photos(folder.photos), []
-    for number, typed in enumerate(re.split(r"\r\r\n|\r\n|\r|\n", read_text(path)), 1):
-        plain = unicodedata.normalize("NFC", " ".join(typed.translate(INVISIBLE).split()))
-        if words := COMMENT.sub("", plain):
+    for number, typed in enumerate(LINE_END.split(text), 1):
+        plain = plain_text(typed)
+        quoted = ENDS_IN_QUOTES.fullmatch(plain)
+        if words := plain if quoted and _is_one_quote(quoted) else COMMENT.sub("", plain):
             try:
-                found = _corrections(number, WITH_COLON.sub(r"\1 is ", words), photos)
+                found = _line_of(number, WITH_COLON.sub(r"\1 is ", words), photos)
                 lines += [_with_picture(line, folder) for line in found]
             except ValueError as cause:
                 raise Line(number).mistake(str(cause)) from None
     return lines
 
 
+def _is_one_quote(found: re.Match[str]) -> bool:
+    """And not a name followed by a comment that ends in a quote."""
+    return not COMMENT.search(found[1]) and found[2][-1] not in found[2][1:-1]
+
+
 def _with_picture(line: Line, folder: TourFolder) -> Line:
-    return replace(line, png=logo_png(folder.photos[line.file])) if isinstance(line, Logo) else line
+    if not isinstance(line, Logo):
+        return line
+    return replace(line, png=logo_png(file := folder.photos[line.file], file.name))
 
 
-def _corrections(number: int, words: str, photos: Photos) -> list[Line]:
-    """A line may hold several. A name that merely has a comma or a semicolon stays whole."""
+def _line_of(number: int, words: str, photos: Photos) -> list[Line]:
     if "\ufffd" in words or "\0" in words or words.startswith("{\\rtf"):
         raise ValueError("it is not plain Unicode text: save the file as UTF-8")
     if len(words) > MAX_LINE:
         raise ValueError(f"it is longer than {MAX_LINE:,} letters")
+    if pointed := read_pointed(number, words, photos):
+        return [pointed]
+    if found := USE.fullmatch(words):
+        return [Use(number, file) for file in photos.listed(found[1])]
+    if found := STACK.fullmatch(words):
+        return [Stack(number, tuple(photos.listed(found[1])))]
+    return _corrections(number, words, photos)
+
+
+def _corrections(number: int, words: str, photos: Photos) -> list[Line]:
+    """A line may hold several. A name that merely has a comma or a semicolon stays whole."""
     starts = [
         verb.start() for verb in VERB.finditer(words) if not photos.spans(words, verb.start())
     ]

@@ -9,16 +9,16 @@ MAX_SIDE = 800  # pixels: 300 an inch where it is printed largest
 UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
-def logo_png(path: Path) -> bytes:
+def logo_png(file: Path | io.BytesIO, name: str) -> bytes:
     """Raises a ValueError if the file is no picture."""
     try:
-        with Image.open(path) as stored:
+        with Image.open(file) as stored:
             picture = ImageOps.exif_transpose(stored)
             if picture.mode.startswith("I"):  # 16 bits of grey, which `convert` would clip
                 picture = picture.point(lambda value: value / 257)
             picture = picture.convert("RGBA")
     except UNREADABLE:
-        raise ValueError(f"{path.name} cannot be read as a picture: save it as PNG") from None
+        raise ValueError(f"{name} cannot be read as a picture: save it as PNG") from None
     picture.thumbnail((MAX_SIDE, MAX_SIDE))
     picture.info.clear()
     picture.save(encoded := io.BytesIO(), "PNG")
