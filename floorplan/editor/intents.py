@@ -35,8 +35,8 @@ class Intent:
     rewritten: Callable[[Line], Line] = lambda line: line
 
 
-def intent_of(request: asked.Request, plan: FloorPlan, units: Units) -> Intent:
-    """Raises a ValueError that says why it cannot be done."""
+def intent_of(request: asked.Request, plan: FloorPlan, draft: FloorPlan, units: Units) -> Intent:
+    """`plan` is what the page shows. Raises a ValueError that says why it cannot be done."""
     match request:
         case asked.Caption(kind, text):
             rows = filter(None, map(plain_text, text.splitlines()))
@@ -50,13 +50,11 @@ def intent_of(request: asked.Request, plan: FloorPlan, units: Units) -> Intent:
             files = tuple(_photo(_floor(plan, k)) for k in order)
             return Intent([said.Stack(0, files)], lambda old: isinstance(old, said.Stack))
         case asked.NameFloor(number, name):
-            own = {camera.file for camera in _floor(plan, number).cameras}
-            named = said.OnFloor(0, _photo(plan.floors[number]), _name(name), alone=False)
-            return Intent([named], lambda o: isinstance(o, said.OnFloor) and o.file in own)
+            return _name_floor(_floor(plan, number), _name(name))
         case asked.Put(file, number):
             if not _floor(plan, number).joined:
                 raise Misfit("a photograph can be moved only to a storey")
-            put = said.OnFloor(0, file, plan.floors[number].name, alone=True)
+            put = said.OnFloor(0, file, _solved_as(plan.floors[number], draft), alone=True)
             return Intent([put], lambda old: _places(old, file))
         case asked.UsePhoto(file, used):
             return _bring_back(plan, file) if used else _leave_out(plan, file)
@@ -161,6 +159,27 @@ def _metres(typed: str, units: Units) -> float:
     if not 0 < number < math.inf:
         raise Misfit(f"{typed} is no length")
     return round(number * (1 if units is Units.METRIC else FOOT), 3)
+
+
+def _solved_as(floor: Floor, draft: FloorPlan) -> str:
+    """Its name for the solver, which knows nothing of its wording or of a new order."""
+    file = _photo(floor)
+    return next(f.name for f in draft.floors if any(c.file == file for c in f.cameras))
+
+
+def _name_floor(floor: Floor, name: str) -> Intent:
+    """Photographs that were put on it stay there."""
+    own = {camera.file for camera in floor.cameras}
+
+    def rewritten(old: Line) -> Line:
+        if not (isinstance(old, said.OnFloor) and old.file in own):
+            return old
+        return replace(old, floor=name)
+
+    named = said.OnFloor(0, _photo(floor), name, alone=False)
+    return Intent(
+        [named], lambda o: isinstance(o, said.OnFloor) and o.file in own and not o.alone, rewritten
+    )
 
 
 def _north(plan: FloorPlan, floor: Floor, degrees: float | None) -> Intent:

@@ -64,7 +64,9 @@ def application(
             asked = msgspec.json.decode(body, type=Change)
         except msgspec.DecodeError as error:
             raise FloorplanError(f"That is no change to a plan: {error}.") from None
-        session.change(lambda now: intent_of(asked.request, now.plan, units), asked.frame)
+        session.change(
+            lambda now: intent_of(asked.request, now.plan, now.draft, units), asked.frame
+        )
         if isinstance(asked.request, UsePhoto) and not asked.request.used:
             with session.lock:
                 on_private()

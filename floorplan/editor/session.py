@@ -56,6 +56,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    draft: FloorPlan
     plan: FloorPlan
     lines: list[Line]
     document: Document
@@ -142,12 +143,10 @@ class Session:
             patch = patch_of(source)
             data = Document.of(source.data).patched(patch).data
             outcome = self._worked_out(source, data)
-            added = {new for old, new in patch if old is None and must_fit}
-            for number, cause in outcome.misfits.items():
-                if outcome.document.lines[number - 1] in added and not any(
-                    outcome.document.lines[number:]
-                ):
-                    raise FloorplanError(_sentence(cause))
+            # A new line that points is the last, and its file ends in an empty one.
+            is_added = must_fit and any(old is None for old, _ in patch)
+            if is_added and (cause := outcome.misfits.get(len(outcome.document.lines) - 1)):
+                raise FloorplanError(_sentence(cause))
             # Other editors take this lock too. A text editor does not, so the file is read again.
             file = source.file.resolve()
             with FileLock(user_cache() / "editing" / digest_of(str(file))):
@@ -168,7 +167,7 @@ class Session:
         plan = pipeline.finish(
             self._draft[1], lines, lambda line, cause: misfits.setdefault(line.number, cause)
         )
-        return Outcome(plan, lines, Document.of(data), misfits)
+        return Outcome(self._draft[1], plan, lines, Document.of(data), misfits)
 
 
 def _sentence(cause: str) -> str:

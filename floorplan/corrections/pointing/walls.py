@@ -9,9 +9,9 @@ from shapely import LineString, Point, Polygon
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from floorplan.assembly.dimensions import GRID, MAX_THICKNESS, USUAL_THICKNESS
+from floorplan.assembly.dimensions import GRID, MAX_THICKNESS, MIN_THICKNESS, USUAL_THICKNESS
 from floorplan.core.geometry import Floats
-from floorplan.core.plan import Floor, Opening, Room
+from floorplan.core.plan import Floor, Room
 from floorplan.core.shapes import TOUCHING, grown, polygons_of
 from floorplan.corrections.pointing.faces import (
     Face,
@@ -26,6 +26,7 @@ from floorplan.corrections.pointing.spots import Misfit
 MIN_WALL = 0.1
 SNAP = 0.2  # a new wall that ends this near another is carried on to it
 MAX_MOVE = 10.0
+AT_WALL = 0.1  # from its face, for a thing to move with it
 MIN_CORNER = 0.5  # the sine of a corner whose other side a moved wall slides along
 
 
@@ -82,70 +83,48 @@ def set_length(floor: Floor, at: Floats, metres: float) -> Floor:
 
 
 def _moved(floor: Floor, face: Face, shift: float) -> Floor:
-    """Outwards by `shift`. A room behind the wall gives way or follows, and so do its openings."""
+    """Outwards by `shift`. A room behind the wall gives way or follows."""
     if abs(shift) < GRID:
         return floor
     if abs(shift) > MAX_MOVE:
         raise Misfit(f"a wall moves by {MAX_MOVE:g} m at most")
     swept = _swept(face, shift)
-    backs = {
-        found
-        for t in np.linspace(0.05, 0.95, 10)
-        if (found := behind(floor, face, face.ends[0] + t * np.diff(face.ends, axis=0)[0]))
-    }
-    thickness = min((gap for _, gap in backs), default=USUAL_THICKNESS)
-    rooms = list(floor.rooms)
+    probes = np.linspace(face.ends[0], face.ends[1], 12)[1:-1]
+    backs = dict(filter(None, (behind(floor, face, point) for point in probes)))
+    thickness = max(MIN_THICKNESS, min(backs.values(), default=USUAL_THICKNESS))
     if shift > 0:
-        own = [room for room in rooms if _is_in(room, face.space)]
-        taken = grown(swept, thickness)
-        rooms = [r for room in rooms for r in ([room] if room in own else _less(room, taken))]
-        rooms = [
-            r
-            for room in rooms
-            for r in (
-                _less(room, face.band(shift, shift + thickness))
-                if room in own and (face.space, thickness) in backs
-                else [room]
-            )
-        ]
-        rooms = _shared_out(rooms, swept, face.space)
+        own = swept | face.band(shift, shift + thickness) if face.space in backs else swept
+        cuts = ((r, own if _is_in(r, face.space) else grown(swept, thickness)) for r in floor.rooms)
+        rooms = _shared_out([r for room, cut in cuts for r in _less(room, cut)], swept, face.space)
     else:
-        rooms = [r for room in rooms for r in _less(room, swept)]
-        for space in {space for space, _ in backs}:
-            gap = min(gap for other, gap in backs if other is space or other.equals(space))
-            beside = space & face.band(gap, gap + 2 * TOUCHING)
-            freed = (beside | translate(beside, *shift * face.outward)).convex_hull
-            freed = translate(freed, *-TOUCHING * face.outward) if freed.area else freed
-            rooms = _shared_out(rooms, freed, space)
-    if len(rooms) < len(floor.rooms):
-        raise Misfit("it would leave nothing of a room")
-
-    wall, step = face.band(-TOUCHING, MAX_THICKNESS), shift * face.outward
-
-    def carried(opening: Opening) -> Opening:
-        start, stop = np.array(opening.line.coords)
-        is_on_it = wall.contains(opening.line.centroid) and abs((stop - start) @ face.outward) < 0.1
-        is_near = face.line.distance(opening.line.centroid) < opening.thickness / 2 + 0.05
-        return (
-            replace(opening, line=translate(opening.line, *step))
-            if is_on_it and is_near
-            else opening
-        )
-
-    fixtures = tuple(
-        replace(f, back=translate(f.back, *step))
-        if face.band(-0.1, thickness + 0.1).contains(f.back.centroid)
-        and abs(np.diff(f.back.coords, axis=0)[0] @ face.outward) < 0.1
-        else f
-        for f in floor.fixtures
-    )
-    doors, windows = (tuple(map(carried, each)) for each in (floor.doors, floor.windows))
-    moved = with_rooms(
-        replace(floor, doors=doors, windows=windows, fixtures=fixtures), rooms, swept
-    )
-    if len(moved.doors) + len(moved.windows) < len(doors) + len(windows):
+        rooms = [r for room in floor.rooms for r in _less(room, swept)]
+        for space, gap in backs.items():
+            edge = space & face.band(gap, gap + TOUCHING)
+            freed = (edge | translate(edge, *shift * face.outward)).convex_hull
+            clear = (grown(r.outline, MIN_THICKNESS) for r in rooms if not _is_in(r, space))
+            rooms = _shared_out(rooms, freed - shapely.union_all([Polygon(), *clear]), space)
+    moved = with_rooms(_carried(floor, face, shift, thickness), rooms, swept)
+    if len(moved.rooms) != len(floor.rooms) or len(moved.spaces()) != len(floor.spaces()):
+        raise Misfit("it would close a room, or cut one in two")
+    if len(moved.doors + moved.windows) < len(floor.doors + floor.windows):
         raise Misfit("a door or a window is in the way: move or delete that first")
     return moved
+
+
+def _carried(floor: Floor, face: Face, shift: float, thickness: float) -> Floor:
+    """With the wall's openings, and the fixtures that back onto it, moved along."""
+
+    def moved(line: LineString, depth: float) -> LineString:
+        is_parallel = abs(np.diff(line.coords, axis=0)[0] @ face.outward) < AT_WALL
+        is_at_it = is_parallel and face.band(-AT_WALL, depth).contains(line.centroid)
+        return translate(line, *shift * face.outward) if is_at_it else line
+
+    doors, windows = (
+        tuple(replace(each, line=moved(each.line, each.thickness)) for each in openings)
+        for openings in (floor.doors, floor.windows)
+    )
+    fixtures = (replace(f, back=moved(f.back, thickness + AT_WALL)) for f in floor.fixtures)
+    return replace(floor, doors=doors, windows=windows, fixtures=tuple(fixtures))
 
 
 def _swept(face: Face, shift: float) -> Polygon:
