@@ -1,7 +1,7 @@
 // What the server in floorplan/editor/ gives and takes. Addresses are relative to the page's.
 
 import type { Point, Pose } from "../viewer/geometry.ts";
-import type { Home } from "../viewer/home.ts";
+import type { Camera, Home } from "../viewer/home.ts";
 
 export const DOOR_KINDS = ["hinged", "sliding", "folding", "garage", "cased"] as const;
 export const FIXTURE_KINDS = [
@@ -129,6 +129,8 @@ export async function post(path: string, content: object = {}): Promise<State> {
       : new Blob([JSON.stringify(content)], { type: "application/json" });
   return (await ask(path, { method: "POST", body })).json();
 }
+
+export const pictureUrl = ({ digest }: Camera) => (digest ? `picture/${digest}` : undefined);
 
 /** A file's name may hold stray bytes, which come as lone surrogates and go back as those bytes. */
 export function photoUrl(file: string): string {

@@ -9,28 +9,30 @@ import { IconButton } from "../viewer/IconButton.tsx";
 import type { Extras } from "../viewer/Pane.tsx";
 import { PlanMap } from "../viewer/PlanMap.tsx";
 import { Scene, type Sources } from "../viewer/Scene.tsx";
-import { tool } from "../viewer/state.ts";
-import { ask } from "./api.ts";
+import { home, tool } from "../viewer/state.ts";
+import { ask, pictureUrl } from "./api.ts";
 import { DoubtMarks } from "./panels/Doubts.tsx";
 import { Downloads } from "./panels/Downloads.tsx";
 import { showsDownloads } from "./panels/navigation.ts";
 import { Sidebar } from "./panels/Sidebar.tsx";
 import { SelectionMarks } from "./SelectionMarks.tsx";
-import { selectAt, selected } from "./selection.ts";
+import { outranksCamera, selectAt, selected } from "./selection.ts";
 import { follow, isCutOff, notice, redo, state, tasks, undo } from "./session.ts";
 import { onShortcut } from "./shortcuts.ts";
 import { Toolbar } from "./Toolbar.tsx";
 import "../viewer/viewer.css";
 import "./editor.css";
 
+const WIDE = 1.6; // of a floor's width to its depth
+
 const sources: Sources = {
-  picture: ({ digest }) => (digest ? `picture/${digest}` : undefined),
+  picture: pictureUrl,
   model: async () => (await ask("model.glb", { cache: "no-store" })).arrayBuffer(),
 };
 
 const extras: Extras = {
   onTap: selectAt,
-  cameraReach: 0.6,
+  outranksCamera,
   marks(lens) {
     if (tool.value) return null;
     return selected.value ? <SelectionMarks lens={lens} /> : <DoubtMarks lens={lens} />;
@@ -82,13 +84,22 @@ function Messages() {
   );
 }
 
+/** A long, low plan is larger above the panorama than beside it. */
+function isWide(): boolean {
+  const [left = 0, bottom = 0, right = 0, top = 0] = home.value.floors[0]?.bounds ?? [];
+  return right - left > WIDE * (top - bottom);
+}
+
 function Editor() {
   return (
     <div class="app">
       <Header />
       <Hint />
       {state.value?.viewer && (
-        <main class={tool.value ? "with-tool" : selected.value ? "with-selection" : undefined}>
+        <main
+          data-wide={isWide()}
+          class={tool.value ? "with-tool" : selected.value ? "with-selection" : undefined}
+        >
           <Sidebar />
           <section class="map">
             <FloorTabs />

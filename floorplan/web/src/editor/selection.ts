@@ -27,6 +27,7 @@ import type { OpeningKind } from "./api.ts";
 import { frame } from "./session.ts";
 
 const FOUND_WITHIN = 0.3; // metres from where it was
+const DOT = 0.6; // of a tap's reach
 const MOST_REACH = 0.2; // metres; with more, a finger could not pick a small room but only its walls
 
 export type Selected = { at: Point } & (
@@ -62,6 +63,10 @@ export function selectAt(hit: Hit): void {
   picked.value = thing && { kind: thing.kind, at: thing.at };
   if (thing && (hit.on === "plan" || hit.on === "model")) turnTo(thing);
 }
+
+/** A camera is picked only on its dot, and not where a wall is nearer. */
+export const outranksCamera = ({ point, reach }: Hit, gap: number) =>
+  gap > DOT * reach || !!faceAt(floor.value, flat(point), gap);
 
 export function thingAt(on: Floor, { point, reach, on: surface }: Hit): Selected | undefined {
   const [at, near] = [flat(point), Math.min(reach / 2, MOST_REACH)];

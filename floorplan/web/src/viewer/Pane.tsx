@@ -26,8 +26,8 @@ export interface Extras {
   /** A tap that no tool takes. */
   onTap(hit: Hit): void;
   marks?(lens: Lens): ComponentChildren;
-  /** The share of a tap's reach within which it means a camera on the plan. */
-  cameraReach?: number;
+  /** Whether a tap on the plan means something else than the camera that is `gap` metres off. */
+  outranksCamera?(hit: Hit, gap: number): boolean;
 }
 
 interface Props {

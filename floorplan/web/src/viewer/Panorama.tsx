@@ -4,7 +4,17 @@ import { Viewer } from "@photo-sphere-viewer/core";
 import "@photo-sphere-viewer/core/index.css";
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { bearingOf, flat, least, type Point, radians, raised, wrap } from "./geometry.ts";
+import {
+  bearingOf,
+  clamp,
+  degrees,
+  flat,
+  least,
+  type Point,
+  radians,
+  raised,
+  wrap,
+} from "./geometry.ts";
 import { type Camera, ceilingAt } from "./home.ts";
 import type { Lens } from "./lens.ts";
 import { Outlines } from "./Outlines.tsx";
@@ -16,6 +26,7 @@ import { WaySigns } from "./WaySigns.tsx";
 import { type Way, waysFrom } from "./ways.ts";
 
 const [LEAST_FOV, MOST_FOV] = [20, 100]; // degrees, from the top to the bottom
+const MOST_ACROSS = radians(130); // in a wide pane, which would else be stretched at its sides
 const [KEY_TURN, KEY_ZOOM] = [radians(10), 15];
 const AHEAD = radians(50); // within which Enter takes a way
 const KEYS =
@@ -33,6 +44,7 @@ export function Panorama({ camera, url, outlined, extras }: Props) {
   const { surface, size } = useSurface();
   const viewer = useRef<Viewer | undefined>(undefined);
   const [loaded, fault] = [useSignal<string>(), useSignal<string>()];
+  const loading = useRef(Promise.resolve());
   const wanted = useRef(url);
   wanted.current = url;
 
@@ -43,7 +55,6 @@ export function Panorama({ camera, url, outlined, extras }: Props) {
         navbar: false,
         keyboard: false,
         minFov: LEAST_FOV,
-        maxFov: MOST_FOV,
         defaultZoomLvl: AT_EASE.zoom,
         rendererParameters: { antialias: false },
       });
@@ -52,7 +63,7 @@ export function Panorama({ camera, url, outlined, extras }: Props) {
           gaze.value = { ...made.getPosition(), zoom: made.getZoomLevel() };
       });
       viewer.current = made;
-      return () => made.destroy();
+      return () => void loading.current.then(() => made.destroy());
     } catch {
       fault.value = "The panoramas need WebGL, which this browser has turned off.";
     }
@@ -71,16 +82,25 @@ export function Panorama({ camera, url, outlined, extras }: Props) {
     fault.value = undefined;
     if (loaded.value === url) return arrive();
     loaded.value = undefined;
-    shown.setPanorama(url, { transition: false, showLoader: false, position, zoom }).then(
-      (isDone) => isDone && isWanted && arrive(),
-      () => {
+    // One at a time: a load that cuts another short may itself be dropped.
+    loading.current = loading.current
+      .then(async () => {
+        if (isWanted) await shown.setPanorama(url, { transition: false, showLoader: false });
+        if (isWanted) arrive();
+      })
+      .catch(() => {
         if (isWanted) fault.value = "This panorama could not be loaded.";
-      },
-    );
+      });
     return () => {
       isWanted = false;
     };
   }, [url, aim.value]);
+
+  const widest = widestFov(size.value);
+  useEffect(() => {
+    viewer.current?.setOption("maxFov", widest);
+    viewer.current?.zoom(gaze.value.zoom);
+  }, [widest]);
 
   const sight = useMemo(() => new Sight(floor.value, camera), [floor.value, camera]);
   const ways = useMemo(() => waysFrom(home.value, sight), [sight]);
@@ -120,10 +140,16 @@ export function Panorama({ camera, url, outlined, extras }: Props) {
   );
 }
 
+/** In degrees, from the top to the bottom. */
+function widestFov([width, height]: Point): number {
+  const fov = degrees(2 * Math.atan((Math.tan(MOST_ACROSS / 2) * height) / width));
+  return width ? clamp(fov, 2 * LEAST_FOV, MOST_FOV) : MOST_FOV;
+}
+
 function panoramaLens(sight: Sight, size: Point): Lens {
   const { camera } = sight;
   const { yaw, pitch, zoom } = gaze.value;
-  const fov = radians(MOST_FOV + (zoom / 100) * (LEAST_FOV - MOST_FOV));
+  const fov = radians(LEAST_FOV + (1 - zoom / 100) * (widestFov(size) - LEAST_FOV));
   const eye = raised(camera.position, camera.height);
   const lens = perspective({ eye, bearing: camera.heading + yaw, pitch, fov, size });
   return {

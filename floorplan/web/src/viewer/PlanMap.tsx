@@ -10,6 +10,7 @@ import {
   clamp,
   degrees,
   distance,
+  flat,
   least,
   middleOf,
   type Point,
@@ -81,10 +82,13 @@ export function PlanMap({ extras }: { extras: Extras }) {
   const lens = view && planLens(view);
 
   function onTap(pixel: Point, reach: number) {
-    const gap = ({ position }: Camera) => distance(lens?.project(raised(position)) ?? pixel, pixel);
-    const tapped = least(floor.value.cameras, gap, reach * (extras.cameraReach ?? 1));
-    if (tapped) enter(floor.value, tapped);
-    return tapped !== undefined;
+    const hit = lens?.pick(pixel, reach);
+    if (!hit) return false;
+    const gap = ({ position }: Camera) => distance(position, flat(hit.point));
+    const tapped = least(floor.value.cameras, gap, hit.reach);
+    if (!tapped || extras.outranksCamera?.(hit, gap(tapped))) return false;
+    enter(floor.value, tapped);
+    return true;
   }
 
   const marks = view && lens && (

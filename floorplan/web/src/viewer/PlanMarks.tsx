@@ -13,7 +13,7 @@ const DIMENSION_GAP = 12; // pixels from the walls
 export function PlanMarks({ lens, scale }: { lens: Lens; scale: number }) {
   const shown = floor.value;
   const step = 2 ** (Math.floor(Math.log2(scale) * STEPS) / STEPS);
-  const labels = useMemo(() => placeLabels(shown, step), [shown, step]);
+  const { labels, cameras } = useMemo(() => placeLabels(shown, step), [shown, step]);
   const pixel = (point: Point) => lens.project(raised(point)) as Point;
   return (
     <>
@@ -22,6 +22,7 @@ export function PlanMarks({ lens, scale }: { lens: Lens; scale: number }) {
       {shown.cameras.map((each, k) => {
         const [x, y] = pixel(each.position);
         const isCurrent = each === camera.value;
+        if (!isCurrent && !cameras.includes(each)) return null;
         return (
           <circle
             key={k}

@@ -31,6 +31,7 @@ export interface Tool {
   marks(lens: Lens): ComponentChildren;
   /** Forgets the taps so far, which were of another floor. */
   clear(): void;
+  leave?(): void;
 }
 
 export const AT_EASE: Gaze = { yaw: 0, pitch: -0.15, zoom: 20 };
@@ -52,6 +53,7 @@ export const camera = computed(() => floor.value?.cameras[cameraNumber.value ?? 
 
 export function setTool(next?: Tool): void {
   batch(() => {
+    tool.value?.leave?.();
     tool.value = next;
     hover.value = undefined;
   });

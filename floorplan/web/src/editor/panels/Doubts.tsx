@@ -22,6 +22,14 @@ import {
 } from "./navigation.ts";
 import { RoomName } from "./RoomFields.tsx";
 
+const PASSES = {
+  tape: "Skip",
+  attach: "Skip",
+  rename: "Keep the name",
+  order: "Looks right",
+  look: "Looks right",
+};
+
 export function Doubts() {
   const { doubts = [], misfits = [] } = state.value ?? {};
   const current = currentDoubt.value;
@@ -47,7 +55,7 @@ export function Doubts() {
               ) : (
                 <Circle size={16} aria-hidden="true" />
               )}
-              {doubt.subject}
+              {doubt.tool === "rename" ? `${doubt.subject}: its name` : doubt.subject}
             </button>
           </li>
         ))}
@@ -75,14 +83,14 @@ function Card({ doubt }: { doubt: Doubt }) {
       <h2>{doubt.subject}</h2>
       <p>{doubt.text}</p>
       {room && <RoomName room={room} />}
-      <div class="row">
+      <div class="row answers">
         {label && (
           <button type="button" class="primary" onClick={act}>
             {label}
           </button>
         )}
         <button type="button" onClick={() => markChecked(doubt)}>
-          {doubt.tool === "look" || doubt.tool === "order" ? "Looks right" : "Skip"}
+          {doubt.tool ? PASSES[doubt.tool] : "Skip"}
         </button>
       </div>
     </div>

@@ -2,7 +2,7 @@
 
 import type { Camera, Floor } from "../../viewer/home.ts";
 import { cameraNumber, enter, floorNumber, home } from "../../viewer/state.ts";
-import { photoUrl } from "../api.ts";
+import { photoUrl, pictureUrl } from "../api.ts";
 import { change, state } from "../session.ts";
 
 const fileOf = (floor: number, camera?: number) =>
@@ -17,7 +17,7 @@ export function Photos() {
       {leftOut.length > 0 && <h2>Left out</h2>}
       {leftOut.map(({ file, reason, canUse }) => (
         <div class="left-out" key={file}>
-          <Thumbnail file={file} />
+          <img src={photoUrl(file)} alt="" loading="lazy" />
           <div>
             <b>{file}</b>
             <p class="aside">{reason}</p>
@@ -80,7 +80,7 @@ function Gallery({ floor, number }: { floor: Floor; number: number }) {
         aria-pressed={isOnShow}
         onClick={() => enter(floor, camera)}
       >
-        <Thumbnail file={file} />
+        <img src={pictureUrl(camera)} alt="" loading="lazy" />
         <span>{floor.rooms[camera.room]?.name}</span>
       </button>
     );
@@ -92,8 +92,3 @@ function Gallery({ floor, number }: { floor: Floor; number: number }) {
     </>
   );
 }
-
-/** A file that cannot be read leaves a grey box. */
-const Thumbnail = ({ file }: { file: string }) => (
-  <img src={photoUrl(file)} alt="" loading="lazy" />
-);

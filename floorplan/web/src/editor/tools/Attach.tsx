@@ -42,7 +42,10 @@ export function startAttaching(number: number): void {
     const places = await get<Place[]>(`api/places?floor=${number}`);
     const host = home.value.floors.findIndex((each, k) => each.joined && k !== number);
     if (host < 0) notice.value = "There is no storey to join it to. Name a group to make it one.";
-    else setTool(new Attach(number, places, host));
+    else {
+      setTool();
+      setTool(new Attach(number, places, host));
+    }
   });
 }
 
@@ -107,15 +110,18 @@ class Attach implements Tool {
     this.place.value = this.loosePose.value = undefined;
   }
 
+  leave(): void {
+    framed.value = undefined;
+  }
+
   marks(lens: Lens) {
-    if (floorNumber.value === this.number) return null;
+    if (floorNumber.value === this.number || lens.kind !== "plan") return null;
     const { pose } = this;
     const outline = (at: Pose) =>
       pathOnFloor(
         lens,
         this.group.spaces.map(({ rings }) => (rings[0] ?? []).map((corner) => apply(at, corner))),
       );
-    if (lens.kind !== "plan") return <path class="selected area" d={outline(pose)} />;
 
     const pixel = (point: Point) => lens.project(raised(point)) as Point;
     const under = (at: Point) => flat(lens.ray(at).from);
@@ -188,10 +194,7 @@ class Attach implements Tool {
   }
 
   private frame(): void {
-    const poses = [this.pose, ...this.offered.map(({ pose }) => pose)];
-    const corners = poses.flatMap((pose) =>
-      cornersOf(this.group.bounds).map((corner) => apply(pose, corner)),
-    );
+    const corners = cornersOf(this.group.bounds).map((corner) => apply(this.pose, corner));
     framed.value = boundsOf([...cornersOf(floor.value.bounds), ...corners]);
   }
 
