@@ -82,7 +82,7 @@ class Page:
         script = """return [...document.querySelectorAll(arguments[0])]
             .map((each) => each.getBoundingClientRect())
             .map((b) => [b.left, b.top, b.right, b.bottom])"""
-        return np.reshape(self.run(script, selector), (-1, 4))
+        return np.reshape(self.run(script, selector), (-1, 4)).astype(float)
 
     def middle(self, selector, number=0):
         return self.boxes(selector)[number].reshape(2, 2).mean(0)
@@ -184,7 +184,13 @@ class Page:
         rise = point[2] - camera.height
         depth = level * np.cos(pitch) + rise * np.sin(pitch)
         above = rise * np.cos(pitch) - level * np.sin(pitch)
-        focal = (bottom - top) / 2 / np.tan(np.radians(100 - 0.8 * view["zoom"]) / 2)
+        aspect = (right - left) / (bottom - top)
+        widest = min(100, 2 * np.degrees(np.arctan(np.tan(np.radians(65)) / aspect)))
+        focal = (
+            (bottom - top)
+            / 2
+            / np.tan(np.radians(20 + (widest - 20) * (1 - view["zoom"] / 100)) / 2)
+        )
         return np.array([left + right, top + bottom]) / 2 + focal / depth * np.array(
             [across, -above]
         )

@@ -67,6 +67,7 @@ def test_one_file_shows_the_plan_the_model_and_the_panoramas(page, reconstructed
     assert len(labels) >= len(floor.rooms) - 2
     assert (labels[:, 2:] - labels[:, :2]).min() >= 12
     marks = shapely.points((cameras[:, :2] + cameras[:, 2:]) / 2)
+    assert len(marks) > len(floor.cameras) / 2
     assert shapely.distance(shapely.box(*labels.T)[:, None], marks).min() > 3
 
     page.tap(page.on_plan(*floor.cameras[5].floor_from_camera.position))

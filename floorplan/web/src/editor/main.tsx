@@ -3,9 +3,11 @@
 import { effect } from "@preact/signals";
 import { Download, Redo2, Undo2, X } from "lucide-preact";
 import { render } from "preact";
+import { useEffect } from "preact/hooks";
 import { FloorTabs } from "../viewer/FloorTabs.tsx";
 import { Hint } from "../viewer/Hint.tsx";
 import { IconButton } from "../viewer/IconButton.tsx";
+import { keepViewLinked, showLinkedView } from "../viewer/link.ts";
 import type { Extras } from "../viewer/Pane.tsx";
 import { PlanMap } from "../viewer/PlanMap.tsx";
 import { Scene, type Sources } from "../viewer/Scene.tsx";
@@ -90,25 +92,34 @@ function isWide(): boolean {
   return right - left > WIDE * (top - bottom);
 }
 
+function Workspace() {
+  // After the sidebar has gone to the first doubt, so that a reload keeps its view.
+  useEffect(() => {
+    showLinkedView();
+    keepViewLinked();
+  }, []);
+  return (
+    <main
+      data-wide={isWide()}
+      class={tool.value ? "with-tool" : selected.value ? "with-selection" : undefined}
+    >
+      <Sidebar />
+      <section class="map">
+        <FloorTabs />
+        <PlanMap extras={extras} />
+        <Toolbar />
+      </section>
+      <Scene sources={sources} extras={extras} />
+    </main>
+  );
+}
+
 function Editor() {
   return (
     <div class="app">
       <Header />
       <Hint />
-      {state.value?.viewer && (
-        <main
-          data-wide={isWide()}
-          class={tool.value ? "with-tool" : selected.value ? "with-selection" : undefined}
-        >
-          <Sidebar />
-          <section class="map">
-            <FloorTabs />
-            <PlanMap extras={extras} />
-            <Toolbar />
-          </section>
-          <Scene sources={sources} extras={extras} />
-        </main>
-      )}
+      {state.value?.viewer && <Workspace />}
       <Messages />
       {showsDownloads.value && <Downloads />}
     </div>

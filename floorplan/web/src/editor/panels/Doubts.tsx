@@ -1,6 +1,6 @@
 // Leads through what is uncertain, one thing at a time, and ends at the downloads.
 
-import { Check, Circle } from "lucide-preact";
+import { Check, Eye, Layers, Link, Scaling, Tag } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { raised } from "../../viewer/geometry.ts";
 import { shapeAt } from "../../viewer/home.ts";
@@ -22,6 +22,7 @@ import {
 } from "./navigation.ts";
 import { RoomName } from "./RoomFields.tsx";
 
+const SIGNS = { tape: Scaling, attach: Link, rename: Tag, order: Layers, look: Eye };
 const PASSES = {
   tape: "Skip",
   attach: "Skip",
@@ -50,17 +51,22 @@ export function Doubts() {
         {doubts.map((doubt, k) => (
           <li key={k}>
             <button type="button" aria-current={doubt === current} onClick={() => choose(doubt)}>
-              {isChecked(doubt) ? (
-                <Check size={16} aria-label="Checked" />
-              ) : (
-                <Circle size={16} aria-hidden="true" />
-              )}
-              {doubt.tool === "rename" ? `${doubt.subject}: its name` : doubt.subject}
+              <Sign doubt={doubt} />
+              {doubt.subject}
             </button>
           </li>
         ))}
       </ol>
     </section>
+  );
+}
+
+function Sign({ doubt }: { doubt: Doubt }) {
+  const Icon = SIGNS[doubt.tool ?? "look"];
+  return isChecked(doubt) ? (
+    <Check size={16} aria-label="Checked" />
+  ) : (
+    <Icon size={16} aria-hidden="true" />
   );
 }
 
@@ -120,6 +126,7 @@ function Finished() {
 export function DoubtMarks({ lens }: { lens: Lens }) {
   const doubt = currentDoubt.value;
   if (tab.value !== "Check" || !doubt?.at || doubt.floor !== floorNumber.value) return null;
+  if (lens.kind !== "plan") return null;
   const [thing, pixel] = [thingOf(doubt), lens.project(raised(doubt.at))];
   if (thing && "rings" in thing) return <path class="doubted" d={pathOnFloor(lens, thing.rings)} />;
   return pixel ? <circle class="doubted" cx={pixel[0]} cy={pixel[1]} r={16} /> : null;
