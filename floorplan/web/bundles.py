@@ -62,7 +62,10 @@ def _build(web: Path) -> None:
         done = _run(web, program, *arguments)
         if done.returncode:
             said = " ".join(done.stderr.split())[:600]
-            raise BundleError(f"Cannot build the viewer in {web}: {program} says: {said}")
+            raise BundleError(
+                f"Cannot build the viewer in {web}. That takes the npm registry and Node.js 26, "
+                f"which `pip install .` brings. {program} says: {said}"
+            )
 
     if _run(web, "npm", "ls", "--omit=dev").returncode:
         log.warning("Fetching the viewer's libraries with npm.")

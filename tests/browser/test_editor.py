@@ -224,7 +224,7 @@ def test_rooms_walls_stairs_and_fixtures_are_drawn_and_the_scale_is_taped(desk, 
     desk.tap(desk.on_plan(right - 0.6, bottom + 0.02))
     desk.fill("Length", "nonsense")
     desk.press("Move its right end")
-    assert "nonsense" in desk.text("[role=alert]")
+    assert "is no length" in desk.text("[role=alert]")
     desk.fill("Length", "2.6")
     desk.press("Move its right end")
     assert editor.room("05.jpg").outline.bounds[::2] == pytest.approx((left, left + 2.6), abs=0.01)
@@ -284,7 +284,7 @@ def test_floors_are_named_and_ordered_and_photographs_moved_and_left_out(desk, e
     Select(desk.named("Its floor")).select_by_visible_text(other)
     desk.settle()
     assert desk.texts("[role=alert]") == []
-    assert editor.lines[-1] == f"put {KITCHEN} on {other}"
+    assert editor.lines[-1] == f'put {KITCHEN} on "{other}"'
     desk.press("Leave it out")
     assert [entry.file for entry in editor.plan.unplaced] == [KITCHEN]
     assert desk.text(".photos .card h2") not in ("", KITCHEN)
@@ -307,3 +307,22 @@ def test_the_page_follows_the_file_and_reports_its_mistakes(desk, editor):
     assert editor.lines[-1].startswith("#")
     desk.press("3D model")
     assert (desk.pixels("Model").min(2) < 200).mean() > 0.02
+
+
+def test_a_change_to_a_plan_that_has_moved_meanwhile_is_refused(desk, editor):
+    desk.open(editor.url)
+    desk.tap(desk.on_plan(*middle(editor.floor.windows[0])))
+    desk.run(  # so that the page does not learn of the move before it acts
+        """const [real, old] = [fetch, await (await fetch("api/version")).text()];
+        window.fetch = async (path, options) => {
+            if (path === "api/version") return new Response(old);
+            window.fetch = real;
+            return real(path, options);
+        };"""
+    )
+    editor.corrections.write_text(f"length of {BATHROOM} is 2.6 m\n")
+    desk.press("Delete")
+    assert "changed meanwhile" in desk.text("[role=alert]")
+    assert editor.lines == [f"length of {BATHROOM} is 2.6 m"]
+    left, _, right, _ = editor.floor.walls.bounds
+    assert desk.texts(".dimensions text")[0] == f"{right - left:.2f} m"

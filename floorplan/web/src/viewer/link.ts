@@ -28,7 +28,7 @@ export function showLinkedView(): boolean {
 export function keepViewLinked(): void {
   let [place, hash] = [placeFields(), ""];
   let timer: number | undefined;
-  const amend = () => history.replaceState(null, "", hash);
+  const amend = () => record("replaceState", hash);
   addEventListener("popstate", () => {
     place = "";
     if (!showLinkedView()) show(0);
@@ -39,9 +39,17 @@ export function keepViewLinked(): void {
     if (isNew) amend();
     place = placeFields();
     hash = `#${place}${gazeFields()}`;
-    if (isNew) history.pushState(null, "", hash);
+    if (isNew) record("pushState", hash);
     else timer = window.setTimeout(amend, AT_REST);
   });
+}
+
+function record(how: "pushState" | "replaceState", hash: string): void {
+  try {
+    history[how](null, "", hash);
+  } catch {
+    // A preview's frame may have no address of its own. Walking must still work there.
+  }
 }
 
 function placeFields(): string {

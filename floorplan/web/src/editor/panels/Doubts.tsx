@@ -1,5 +1,6 @@
 // Leads through what is uncertain, one thing at a time, and ends at the downloads.
 
+import { batch } from "@preact/signals";
 import { Check, Eye, Layers, Link, Scaling, Tag } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { raised } from "../../viewer/geometry.ts";
@@ -135,10 +136,12 @@ export function DoubtMarks({ lens }: { lens: Lens }) {
 export function showDoubt(doubt: Doubt): void {
   const on = home.value.floors[doubt.floor ?? -1];
   if (!on) return;
-  show(home.value.floors.indexOf(on));
-  const thing = thingOf(doubt);
-  if (thing) turnTo(thing);
-  else enterFloor(on);
+  batch(() => {
+    show(home.value.floors.indexOf(on));
+    const thing = thingOf(doubt);
+    if (thing) turnTo(thing);
+    else enterFloor(on);
+  });
 }
 
 function mend(doubt: Doubt): void {
