@@ -1,7 +1,7 @@
 """Which part of which panorama shows a room or an opening best. Lengths are in metres."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,11 +9,13 @@ import shapely
 from shapely import LineString, Polygon
 
 from floorplan.core.geometry import Floats, Pixels, bearing_of, length_of, right_of
-from floorplan.core.plan import Camera, Floor, Opening
+from floorplan.core.plan import Camera, Fixture, Floor, Opening
 from floorplan.core.sampling import sample
 from floorplan.looks.heights import edges
+from floorplan.looks.lines import shifted
 
 TOP, MARGIN = 2.4, 0.3  # of a wall's crop: its height, and what it shows past each end
+BATH_TOP = 1.2  # of a bath's crop; a window above it would draw the model's eye
 MIN_WIDTH = 1.6  # of a wall's crop, so that a narrow door is not stretched out of shape
 MEASURED_TOP, MEASURED_SIDE = 3.0, 200  # of the picture that heights are read from, in pixels too
 NEAREST, BEST_RANGE = 0.45, 1.8
@@ -31,10 +33,11 @@ class WallCrop:
     right: tuple[float, float]
     lens: float
     width: float  # of the opening at its middle
+    top: float = TOP
 
-    def rays(self, side: int, top: float = TOP) -> tuple[Floats, Floats]:
+    def rays(self, side: int) -> tuple[Floats, Floats]:
         points = np.linspace(self.left, self.right, side)
-        heights = np.linspace(top, 0, side)[:, None]
+        heights = np.linspace(self.top, 0, side)[:, None]
         return bearing_of(points), np.arctan2(self.lens - heights, length_of(points))
 
 
@@ -60,7 +63,7 @@ def cut(crop: Crop, picture: Pixels, side: int) -> Pixels:
 
 def measure(crop: WallCrop, picture: Pixels) -> Floats:
     """[3], as `heights.edges` gives them."""
-    wall = sample(picture, *crop.rays(MEASURED_SIDE, MEASURED_TOP))
+    wall = sample(picture, *replace(crop, top=MEASURED_TOP).rays(MEASURED_SIDE))
     across = np.linspace(-0.5, 0.5, MEASURED_SIDE) * math.dist(crop.left, crop.right)
     return edges(wall, across, np.linspace(MEASURED_TOP, 0, MEASURED_SIDE), crop.width)
 
@@ -73,7 +76,7 @@ class Cropper:
         self.shut = floor.walls
         shapely.prepare([self.walls, self.shut])
 
-    def of_opening(self, opening: Opening) -> WallCrop | None:
+    def of_opening(self, opening: Opening, from_left: bool = False) -> WallCrop | None:
         """From the camera that faces it most squarely, at about arm's length or two."""
         ends = np.array(opening.line.coords)
         middle, along = ends.mean(0), (ends[1] - ends[0]) / opening.line.length
@@ -82,6 +85,7 @@ class Cropper:
         near = middle + np.sign(ahead)[:, None] * right_of(along) * (opening.thickness / 2 + 0.05)
         sights = shapely.linestrings(np.stack([self.spots, near], 1))
         is_seen = (abs(ahead) > NEAREST) & ~shapely.intersects(self.shut, sights)
+        is_seen &= (ahead < 0) | (not from_left)
         best = max(BEST_RANGE, opening.line.length)
         merits = is_seen * abs(ahead) / ranges * ranges.clip(max=best) / ranges.clip(best)
         if not merits.any():
@@ -98,6 +102,12 @@ class Cropper:
             round(camera.height, 2),
             round(opening.line.length, 2),
         )
+
+    def of_fixture(self, fixture: Fixture) -> WallCrop | None:
+        """The plane halfway through it, from before it."""
+        middle = shifted(fixture.back, fixture.depth / 2)
+        crop = self.of_opening(Opening(middle, 0), from_left=True)
+        return crop and replace(crop, top=BATH_TOP if fixture.kind == "bath" else TOP)
 
     def of_area(self, area: Polygon) -> list[SectorCrop]:
         """All round from within it, or else one view into it."""

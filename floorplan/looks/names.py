@@ -18,7 +18,9 @@ type Seen = Mapping[Polygon, Chances]
 LAYOUT_ODDS = 4.0  # for the use that the layouts gave
 MIN_CHANCE, MIN_OFFICE = 0.55, 0.7  # a desk stands in many rooms
 UNEXPLAINED = 0.05  # against all uses that the shape allows, so that one left over does not win
+PLAIN, LEEWAY = 0.75, 1.25  # from this chance, a use's limits of shape give way by this factor
 MAX_HALL_AREA = 16.0  # m², of an entrance hall that is too wide for a corridor
+MAX_LANDING_AREA = 20.0  # with its stairwell
 MIN_GARAGE_SHARE = 0.45  # of a space's floor, for all of it to be one garage
 MIN_EMPTY = 0.6  # the chance of an empty room, with that of the use that is presumed
 BEDROOM_AREA, BEDROOM_WIDTH, MIN_LIVING_AREA = (6.5, 26.0), 2.1, 12.0
@@ -54,7 +56,10 @@ def _named(room: Room, floor: Floor, seen: Chances | None, is_open: bool) -> Roo
     width, ways = width_of(room.outline), len(of_room(floor.doors, room.outline)) + is_open
     odds: dict[RoomKind | None, float] = {None: seen["empty"]}
     for kind, use in USES.items():
-        fits = use.fits(room.area, width) or (kind == "hall" and room.area < MAX_HALL_AREA)
+        fits = any(
+            use.fits(room.area * k, width * k) or (kind == "hall" and room.area * k < MAX_HALL_AREA)
+            for k in ((1, LEEWAY, 1 / LEEWAY) if seen[kind] > PLAIN else (1,))
+        )
         fits &= ways >= use.doors and not (kind == "balcony" and is_open)
         chance = seen[kind] + seen["shower"] * (kind == "bath")
         chance += seen["garage"] * (kind == "utility" and room.area < USES["garage"].area[0])
@@ -81,20 +86,30 @@ def with_presumed(floors: Sequence[Floor], seen: Seen) -> list[Floor]:
         is_day_floor = has_storeys and "kitchen" in kinds
         uses: dict[Room, RoomKind] = {}
         for room in lit:
-            if is_day_floor and room.area > MIN_LIVING_AREA:
+            is_large = "kitchen" in kinds and room.area > BEDROOM_AREA[1]
+            if is_large or (is_day_floor and room.area > MIN_LIVING_AREA):
                 uses[room] = "living"
             elif not is_day_floor and _is_bedroom(room, floor):
                 uses[room] = "bedroom"
-        largest = max(floor.rooms, key=lambda room: room.area)
+        largest = max(floor.rooms, key=lambda room: room.area * (room.kind != "garage"))
         kitchens = [room.outline for room in floor.rooms if room.kind == "kitchen"]
         is_open = shapely.dwithin(kitchens, largest.outline, TOUCHING).any()
         is_plain = is_open or largest in lit or largest.area > BEDROOM_AREA[1]
         is_unnamed = largest.kind is None and largest.area > MIN_LIVING_AREA
         if is_plain and is_unnamed and "kitchen" in kinds and "living" not in kinds:
             uses.setdefault(largest, "living")
+        uses |= {r: "hall" for r in floor.rooms if r not in uses and _is_landing(r, floor)}
         rooms = (used_as(r, uses[r], presumed=True) if r in uses else r for r in floor.rooms)
         found.append(replace(floor, rooms=tuple(rooms)))
     return found
+
+
+def _is_landing(room: Room, floor: Floor) -> bool:
+    """Unnamed, at the head of the stairs, and on the way to other rooms."""
+    heads = [flight.outline.centroid for flight in floor.stairs if flight.direction == "down"]
+    ways = sum(len(rooms_at(door, floor)) > 1 for door in of_room(floor.doors, room.outline))
+    is_small = room.kind is None and room.area < MAX_LANDING_AREA
+    return is_small and ways > 1 and bool(room.outline.intersects(heads).any())
 
 
 def _is_empty(seen: Chances | None) -> bool:

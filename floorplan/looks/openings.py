@@ -3,13 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
+import networkx as nx
 import numpy as np
 from shapely import LineString
 
 from floorplan.core.geometry import Floats
-from floorplan.core.plan import DoorKind, Floor, Opening
+from floorplan.core.plan import DoorKind, Floor, Opening, Room
+from floorplan.core.shapes import TOUCHING
 from floorplan.looks.neighbours import rooms_at
+from floorplan.looks.panes import with_panes_joined
 from floorplan.models.siglip.prompts import Chances
 
 type Seen = Mapping[LineString, Chances]
@@ -18,6 +22,9 @@ type Seen = Mapping[LineString, Chances]
 NO_OPENING = {"cabinet": 1, "shower": 1, "railing": 1, "wardrobe": 1, "skylight": 1, "wall": 0.8}
 IN_SHOWER = 0.5  # the weight of that against a window, which may well lie in one
 MAX_DISPUTE = 0.75  # their weighted chances, from which an opening that leads nowhere is dropped
+NO_WINDOW, MAX_BLIND_DISPUTE = 0.03, 0.65  # with so little sign of a window, less will do
+MIN_BLIND_DOOR = 0.5  # a narrower door to no room is another's open leaf, or a panel
+MAX_CUPBOARD = 0.65  # a wider door may well be a second way between two rooms
 SURE, LIKELY = 0.8, 0.5
 MIN_PLAIN_AREA = 2.5  # m², on both sides of a door that needs no look: no shower is so large
 # From here a door of each kind is believed.
@@ -34,15 +41,18 @@ def is_plain_door(door: Opening, floor: Floor) -> bool:
 
 
 def with_openings(floor: Floor, seen: Seen, heights: Mapping[LineString, Floats]) -> Floor:
+    floor, seen = with_panes_joined(floor, seen)
     doors, windows = [], []
     for opening in (*floor.doors, *floor.windows):
         own, is_door = seen.get(opening.line), opening in floor.doors
         rooms = rooms_at(opening, floor)
         if [room.kind for room in rooms] == ["balcony"]:
             continue  # its railing
+        if own and is_door and len(rooms) > 1 and _is_cupboard(opening, own, floor):
+            continue
         if own and len(rooms) < 2:
-            disputes = NO_OPENING if is_door else NO_OPENING | {"shower": IN_SHOWER}
-            if sum(weight * own[name] for name, weight in disputes.items()) > MAX_DISPUTE:
+            is_leaf = is_door and not opening.swings and opening.line.length < MIN_BLIND_DOOR
+            if is_leaf or _is_disputed(own, is_door):
                 continue
             is_wide_door = door_kind(opening, own) in ("garage", "sliding")
             is_door = own["window"] < SURE if is_door else is_wide_door
@@ -57,21 +67,60 @@ def with_openings(floor: Floor, seen: Seen, heights: Mapping[LineString, Floats]
     return replace(floor, doors=tuple(doors), windows=tuple(windows))
 
 
+def _is_disputed(seen: Chances, is_door: bool) -> bool:
+    weights = NO_OPENING if is_door else NO_OPENING | {"shower": IN_SHOWER}
+    dispute = sum(weight * seen[name] for name, weight in weights.items())
+    if seen["wardrobe"] + seen["cabinet"] > LIKELY:  # their doors look like folding ones
+        dispute += seen["folding"]
+    is_blind = not is_door and seen["window"] < NO_WINDOW
+    return dispute > (MAX_BLIND_DISPUTE if is_blind else MAX_DISPUTE)
+
+
+def _is_cupboard(door: Opening, seen: Chances, floor: Floor) -> bool:
+    """Of a door between two rooms: it looks like one, or is a narrow one beside their real door."""
+    is_twin = any(
+        other.line.length > door.line.length and rooms_at(other, floor) == rooms_at(door, floor)
+        for other in floor.doors
+    )
+    is_narrow = door.line.length < MAX_CUPBOARD and not door.swings
+    return (is_twin and is_narrow) or (_is_disputed(seen, True) and _is_spare(door, floor))
+
+
+def _is_spare(door: Opening, floor: Floor) -> bool:
+    """Whether one can walk between its two rooms without it, by doors that are surer."""
+    ways: nx.Graph[Room] = nx.Graph()
+    ways.add_nodes_from(floor.rooms)
+    for one, other in combinations(floor.rooms, 2):
+        if one.outline.dwithin(other.outline, TOUCHING):
+            ways.add_edge(one, other)
+    for each in floor.doors:
+        if each is not door and (each.swings or each.line.length > door.line.length):
+            ways.add_edges_from(combinations(rooms_at(each, floor), 2))
+    return nx.has_path(ways, *rooms_at(door, floor)[:2])
+
+
 def door_kind(door: Opening, seen: Chances | None) -> DoorKind | None:
     if seen is None:
         return "hinged" if door.swings else None
     for kind, width in MIN_WIDTHS.items():
         if seen[kind] > LIKELY and door.line.length > width:
             return kind
-    if door.swings or seen["hinged"] + seen["entrance"] > LIKELY:
+    if door.swings or seen["hinged"] + seen["entrance"] + seen["open entrance"] > LIKELY:
         return "hinged"
     return "cased" if seen["doorway"] > SURE and door.line.length > MIN_CASED else None
+
+
+def entrance_chance(door: Opening, seen: Chances) -> float:
+    """Any shut door looks somewhat like an open entrance, so that is set aside without a leaf."""
+    if door.swings:
+        return seen["entrance"] + seen["open entrance"]
+    return seen["entrance"] / (1 - seen["open entrance"] + 1e-6)
 
 
 def with_entrances(floors: Sequence[Floor], seen: Seen) -> list[Floor]:
     """Each door that is likely one, or else the home's likeliest."""
     chances = {
-        door: seen[door.line]["entrance"]
+        door: entrance_chance(door, seen[door.line])
         for floor in floors
         for door in floor.doors
         if floor.joined

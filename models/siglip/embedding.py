@@ -7,7 +7,7 @@ import torch
 from safetensors.numpy import save_file
 
 from floorplan.core.geometry import Floats
-from floorplan.models.siglip.files import VOCABULARY, download
+from floorplan.models.siglip.files import SIGLIP
 from floorplan.models.siglip.prompts import FILE, QUESTIONS, TEMPLATE
 from floorplan.models.siglip.towers import TextTower
 
@@ -18,10 +18,12 @@ LENGTH = 64  # tokens, padded with the end mark
 def embedded(prompts: Sequence[str]) -> dict[str, Floats]:
     from sentencepiece import SentencePieceProcessor
 
-    tokeniser = SentencePieceProcessor(str(download(VOCABULARY)))
+    tokeniser = SentencePieceProcessor(str(SIGLIP.download("spiece.model")))
     rows = tokeniser.encode([TEMPLATE.format(prompt) for prompt in prompts])
     tokens = torch.tensor([row + [tokeniser.eos_id()] * (LENGTH - len(row)) for row in rows])
-    return dict(zip(prompts, TextTower(download())(tokens).numpy().astype(np.float16), strict=True))
+    return dict(
+        zip(prompts, TextTower(SIGLIP.download())(tokens).numpy().astype(np.float16), strict=True)
+    )
 
 
 if __name__ == "__main__":

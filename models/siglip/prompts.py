@@ -38,6 +38,7 @@ OPENINGS: Question = {
     "hinged": ("a closed door", "an open door"),
     "doorway": ("an open doorway into another room",),
     "entrance": ("a front door", "an apartment entrance door with a lock"),
+    "open entrance": ("an open front door",),
     "sliding": ("a sliding glass patio door", "french doors to a garden", "sliding closet doors"),
     "folding": ("bifold closet doors",),
     "garage": ("a garage door",),
@@ -45,7 +46,7 @@ OPENINGS: Question = {
     "skylight": ("a skylight in a sloping ceiling",),
     "wardrobe": ("a wardrobe",),
     "cabinet": ("a kitchen cabinet", "a refrigerator", "a bookshelf"),
-    "shower": ("a shower screen",),
+    "shower": ("a shower screen", "a bathtub with a shower curtain"),
     "railing": ("a railing", "a balcony railing"),
     "wall": (
         "a blank wall",
@@ -56,7 +57,12 @@ OPENINGS: Question = {
         "a radiator",
     ),
 }
-QUESTIONS = ROOMS, OPENINGS
+WET: Question = {
+    "bath": ("a bathtub", "a bathtub with a shower curtain", "a bathtub and shower combination"),
+    "shower": ("a walk-in shower", "a shower screen", "the inside of a shower stall"),
+    "other": ("a toilet", "a bathroom sink", "a blank wall", "a closed door", "a window"),
+}
+QUESTIONS = ROOMS, OPENINGS, WET
 
 
 def chances(embeddings: Floats, question: Question) -> Chances:

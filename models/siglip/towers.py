@@ -9,17 +9,20 @@ from torch import Tensor, nn
 
 from floorplan.core.errors import FloorplanError
 
-WIDTH, HEADS, BLOCKS, PATCH, TRAINED_GRID = 768, 12, 12, 16, 14
+WIDTH, HEAD_WIDTH, BLOCKS, PATCH, TRAINED_GRID = 768, 64, 12, 16, 14
 
 
-class _Tower(nn.Module):
+class Tower(nn.Module):
     """Its layers are functions of the published tensors, under their published names."""
 
-    def __init__(self, file: Path, prefix: str) -> None:
+    epsilon, is_causal = 1e-6, False
+
+    def __init__(self, file: Path, prefix: str, *others: str) -> None:
+        """It has the tensors under `prefix`, which is dropped, and those under `others`."""
         super().__init__()
         try:
             with safe_open(file, "pt") as opened:
-                for name in filter(lambda name: name.startswith(prefix), opened.keys()):
+                for name in filter(lambda name: name.startswith((prefix, *others)), opened.keys()):
                     self.register_buffer(_flat(name.removeprefix(prefix)), opened.get_tensor(name))
         except (OSError, SafetensorError) as error:
             raise FloorplanError(f"Cannot read {file}: {error}") from error
@@ -44,21 +47,29 @@ class _Tower(nn.Module):
 
     def norm(self, x: Tensor, name: str) -> Tensor:
         weight, bias = self.tensor(f"{name}.weight"), self.tensor(f"{name}.bias")
-        return F.layer_norm(x, (WIDTH,), weight, bias, 1e-6)
+        return F.layer_norm(x, weight.shape, weight, bias, self.epsilon)
 
     def feed_forward(self, x: Tensor, name: str) -> Tensor:
-        return self.linear(F.gelu(self.linear(x, f"{name}.fc1"), approximate="tanh"), f"{name}.fc2")
+        return self.linear(self.activation(self.linear(x, f"{name}.fc1")), f"{name}.fc2")
+
+    def activation(self, x: Tensor) -> Tensor:
+        return F.gelu(x, approximate="tanh")
+
+    def attention(self, q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+        q, k, v = (each.unflatten(-1, (-1, HEAD_WIDTH)).transpose(1, 2) for each in (q, k, v))
+        mixed = F.scaled_dot_product_attention(q, k, v, is_causal=self.is_causal)
+        return mixed.transpose(1, 2).flatten(2)
 
     def blocks(self, x: Tensor) -> Tensor:
         for block in (f"encoder.layers.{k}" for k in range(BLOCKS)):
             normed = self.norm(x, f"{block}.layer_norm1")
             q, k, v = (self.linear(normed, f"{block}.self_attn.{part}_proj") for part in "qkv")
-            x = x + self.linear(_attention(q, k, v), f"{block}.self_attn.out_proj")
+            x = x + self.linear(self.attention(q, k, v), f"{block}.self_attn.out_proj")
             x = x + self.feed_forward(self.norm(x, f"{block}.layer_norm2"), f"{block}.mlp")
         return x
 
 
-class VisionTower(_Tower):
+class VisionTower(Tower):
     def __init__(self, file: Path, side: int) -> None:
         """For square pictures of this `side`, a multiple of 16."""
         super().__init__(file, "vision_model.")
@@ -79,12 +90,12 @@ class VisionTower(_Tower):
         weights, biases = (self.tensor(f"head.attention.in_proj_{k}") for k in ("weight", "bias"))
         inputs = self.tensor("head.probe").expand(len(x), -1, -1), x, x
         q, k, v = map(F.linear, inputs, weights.chunk(3), biases.chunk(3), strict=True)
-        x = self.linear(_attention(q, k, v), "head.attention.out_proj")
+        x = self.linear(self.attention(q, k, v), "head.attention.out_proj")
         x = x + self.feed_forward(self.norm(x, "head.layernorm"), "head.mlp")
         return {"embedding": F.normalize(x[:, 0].float(), dim=-1)}
 
 
-class TextTower(_Tower):
+class TextTower(Tower):
     def __init__(self, file: Path) -> None:
         super().__init__(file, "text_model.")
 
@@ -93,11 +104,6 @@ class TextTower(_Tower):
         x = self.tensor("embeddings.token_embedding.weight")[tokens]
         x = self.blocks(x + self.tensor("embeddings.position_embedding.weight"))
         return F.normalize(self.linear(self.norm(x[:, -1], "final_layer_norm"), "head"), dim=-1)
-
-
-def _attention(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-    q, k, v = (each.unflatten(-1, (HEADS, -1)).transpose(1, 2) for each in (q, k, v))
-    return F.scaled_dot_product_attention(q, k, v).transpose(1, 2).flatten(2)
 
 
 def _flat(name: str) -> str:

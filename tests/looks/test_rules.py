@@ -75,11 +75,13 @@ def test_the_layouts_vote_breaks_a_tie():
 
 
 def test_a_shower_is_part_of_its_bathroom():
-    floor = with_showers_joined(NAMED, OF_ROOMS, OF_OPENINGS)
+    floor = with_showers_joined(NAMED, OF_ROOMS, OF_OPENINGS, {})
     [bath] = (room for room in floor.rooms if room.kind == "bath")
     assert bath.area == pytest.approx(3.4 * 1.9, abs=0.01)
     assert SCREEN not in floor.doors
     assert not floor.walls.intersects(SCREEN.line)
+    [shower] = floor.fixtures
+    assert (shower.kind, shower.outline.equals(STALL)) == ("shower", True)
 
 
 def test_openings_are_dropped_or_given_their_kinds():

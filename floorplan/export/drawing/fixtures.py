@@ -5,6 +5,7 @@ Each is drawn with the middle of its back at the origin, and y pointing into the
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from typing import cast
 
 import numpy as np
 import shapely
@@ -115,7 +116,8 @@ def _bowl(half: float, depth: float, roundness: float) -> Polygon:
     rim = min(RIM, reach / 4)
     radius = roundness * (reach - rim)
     inset = rim + radius
-    return box(inset - half, inset, half - inset, depth - inset).buffer(radius, quad_segs=6)
+    core = box(inset - half, inset, half - inset, depth - inset)
+    return cast(Polygon, core.buffer(radius, quad_segs=6))
 
 
 SIGNS: dict[FixtureKind, Callable[[float, float], Shapes]] = {

@@ -36,7 +36,6 @@ TINTS = {
     "bath": "#e6f0f4", "laundry": "#e6f0f4", "utility": "#e6f0f4", "kitchen": "#f7efdc",
     "pantry": "#f7efdc", "bedroom": "#f3ebe6", "balcony": "#e9f1e4", "garage": "#ebebe9",
 }  # fmt: skip
-STAIRS = "Stairs"
 DIMENSION_GAP = 0.55  # from the walls
 TITLE_SIZE, NOTE_SIZE = 0.4, 0.2
 
@@ -87,7 +86,9 @@ def draw_floor(floor: Floor, number: int, look: DrawingOptions, first_room: int 
     for k, room in enumerate(floor.rooms):
         key = str(first_room + k)
         label = room_label(room, look.units, key, keep_off)
-        is_flight = room.name == STAIRS and room.counted and room.outline.intersects(flights).any()
+        is_flight = (
+            kind_of(room) == "stairs" and room.counted and room.outline.intersects(flights).any()
+        )
         if is_flight and label and label.is_key:
             continue  # its treads say as much
         if label:
