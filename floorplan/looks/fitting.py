@@ -31,11 +31,18 @@ class Shape:
     most: int = 1  # in a room
     has_tap: bool = False
     elbow: float = 0  # from each side to a wall
+    knee: float = 0  # likewise, from its front
 
 
 # On a wall, or with a cistern.
 TOILET = Shape(
-    "toilet", (0.4,), 0.65, (("toilet", (0, 0.45)), ("toilet", (0, 0.78))), 0.13, elbow=0.12
+    "toilet",
+    (0.4,),
+    0.65,
+    (("toilet", (0, 0.45)), ("toilet", (0, 0.78))),
+    0.13,
+    elbow=0.12,
+    knee=0.45,
 )
 # The bowl alone, or with its pedestal or its cabinet.
 BASIN = Shape(
@@ -54,7 +61,8 @@ FIREPLACE = Shape(
 def fitted(shapes: Sequence[Shape], site: Site, others: Sequence[Fixture]) -> list[Fixture]:
     """Anywhere along the room's walls."""
     places = {
-        s: np.concatenate([site.places(w, s.depth, s.elbow) for w in s.widths]) for s in shapes
+        s: np.concatenate([site.places(w, s.depth, s.elbow, s.knee) for w in s.widths])
+        for s in shapes
     }
     return best_of(places, site, others)
 

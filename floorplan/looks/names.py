@@ -27,6 +27,8 @@ BEDROOM_AREA, BEDROOM_WIDTH, MIN_LIVING_AREA = (6.5, 26.0), 2.1, 12.0
 MAX_SINGLE = 1.1  # a wider door fronts a closet, or is glazed
 MAX_DOORS = 3  # of a bedroom, with its closet's and its bathroom's; off a kitchen, just one
 MIN_GLAZED_DOOR = 1.4  # a wider outer door gives daylight
+# Uses that furniture alone tells. The layouts' name is dropped if SigLIP sees other things instead.
+FURNISHED, NO_SIGN, MAY_BE_EMPTY = ("dining", "office"), 0.04, 0.3
 EN_SUITE = "closet", "bath"
 
 
@@ -67,7 +69,12 @@ def _named(room: Room, floor: Floor, seen: Chances | None, is_open: bool) -> Roo
     best = max(odds, key=odds.__getitem__)
     needed = MIN_OFFICE if best == "office" else MIN_CHANCE
     is_sure = odds[best] > needed * (sum(odds.values()) + UNEXPLAINED)
-    return used_as(room, best) if best and is_sure else room
+    if best and is_sure:
+        return used_as(room, best)
+    is_denied = (
+        room.kind in FURNISHED and seen[room.kind] < NO_SIGN and seen["empty"] < MAY_BE_EMPTY
+    )
+    return used_as(room, None) if is_denied else room
 
 
 def with_presumed(floors: Sequence[Floor], seen: Seen) -> list[Floor]:

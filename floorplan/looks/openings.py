@@ -20,7 +20,7 @@ type Seen = Mapping[LineString, Chances]
 
 # What is no opening. A plain door or a drawn blind also looks much like a wall.
 NO_OPENING = {"cabinet": 1, "shower": 1, "railing": 1, "wardrobe": 1, "skylight": 1, "wall": 0.8}
-IN_SHOWER = 0.5  # the weight of that against a window, which may well lie in one
+AROUND_WINDOW = {"shower": 0.5, "cabinet": 0.9}  # a window may lie in one, or over the other
 MAX_DISPUTE = 0.75  # their weighted chances, from which an opening that leads nowhere is dropped
 NO_WINDOW, MAX_BLIND_DISPUTE = 0.03, 0.65  # with so little sign of a window, less will do
 MIN_BLIND_DOOR = 0.5  # a narrower door to no room is another's open leaf, or a panel
@@ -68,7 +68,7 @@ def with_openings(floor: Floor, seen: Seen, heights: Mapping[LineString, Floats]
 
 
 def _is_disputed(seen: Chances, is_door: bool) -> bool:
-    weights = NO_OPENING if is_door else NO_OPENING | {"shower": IN_SHOWER}
+    weights = NO_OPENING if is_door else NO_OPENING | AROUND_WINDOW
     dispute = sum(weight * seen[name] for name, weight in weights.items())
     if seen["wardrobe"] + seen["cabinet"] > LIKELY:  # their doors look like folding ones
         dispute += seen["folding"]
@@ -105,6 +105,8 @@ def door_kind(door: Opening, seen: Chances | None) -> DoorKind | None:
     for kind, width in MIN_WIDTHS.items():
         if seen[kind] > LIKELY and door.line.length > width:
             return kind
+    if seen["sliding"] + seen["folding"] > LIKELY and door.line.length > MIN_WIDTHS["garage"]:
+        return "sliding" if seen["sliding"] > seen["folding"] else "folding"
     if door.swings or seen["hinged"] + seen["entrance"] + seen["open entrance"] > LIKELY:
         return "hinged"
     return "cased" if seen["doorway"] > SURE and door.line.length > MIN_CASED else None

@@ -39,12 +39,15 @@ class Site:
             if floor.walls.dwithin(shapely.Point(side.mean(0)), SLACK)
         ]
 
-    def places(self, width: float, depth: float, elbow: float = 0) -> Floats:
-        """All that are free, with `elbow` room on both sides."""
+    def places(self, width: float, depth: float, elbow: float = 0, knee: float = 0) -> Floats:
+        """All that are free, with `elbow` room on both sides and `knee` room before them."""
         found = [along(side, width + 2 * elbow, depth) for side in self.sides]
         wide = np.concatenate([np.empty((0, 4, 2)), *found])
         places = wide + (wide[:, [1, 0, 3, 2]] - wide) * elbow / (width + 2 * elbow)
         fits = shapely.contains(self.inside, shapely.polygons(wide))
+        fits &= shapely.contains(
+            self.inside, shapely.polygons(rectangles(places[:, :2], depth + knee))
+        )
         return places[fits & self.is_free(places) & ~self.holds_camera(shapely.polygons(places))]
 
     def holds_camera(self, outlines: Any) -> Bools:
