@@ -12,7 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.command import Command
 
 DESK, PHONE = (1280, 800), (360, 740)
-PATIENCE = 60  # seconds
+PATIENCE = 180  # seconds; a photograph that is brought back may wait for the networks to compile
 WATCH = """() => {
     window.faults = [];
     console.error = window.alert = (...said) => faults.push(said.join(" "));

@@ -227,7 +227,10 @@ def test_rooms_walls_stairs_and_fixtures_are_drawn_and_the_scale_is_taped(desk, 
     assert "is no length" in desk.text("[role=alert]")
     desk.fill("Length", "2.6")
     desk.press("Move its right end")
-    assert editor.room("05.jpg").outline.bounds[::2] == pytest.approx((left, left + 2.6), abs=0.01)
+    [space] = [
+        each for each in editor.floor.spaces() if each.contains(editor.camera("05.jpg").point)
+    ]
+    assert space.bounds[::2] == pytest.approx((left, left + 2.6), abs=0.01)
 
     left, bottom, right, top = editor.room(BATHROOM).outline.bounds
     draw("Scale", (left + 0.04, bottom + 0.04), (right - 0.04, bottom + 0.04))
@@ -271,7 +274,7 @@ def test_floors_are_named_and_ordered_and_photographs_moved_and_left_out(desk, e
         f"rename floor of {BEDROOM} to Loft\nrename floor of {LIVING} to Ground\n"
     )
     desk.open(editor.url)
-    lower, upper = desk.texts(".floors button")
+    lower, _ = desk.texts(".floors button")
     desk.press("Floors")
     desk.press(f"Move {lower} up")
     desk.fill("Storey 1", "Cellar")
@@ -312,13 +315,16 @@ def test_the_page_follows_the_file_and_reports_its_mistakes(desk, editor):
 def test_a_change_to_a_plan_that_has_moved_meanwhile_is_refused(desk, editor):
     desk.open(editor.url)
     desk.tap(desk.on_plan(*middle(editor.floor.windows[0])))
+    with urlopen(f"{editor.url}api/version") as answer:
+        version = answer.read().decode()
     desk.run(  # so that the page does not learn of the move before it acts
-        """const [real, old] = [fetch, await (await fetch("api/version")).text()];
+        """const [real, old] = [window.fetch.bind(window), arguments[0]];
         window.fetch = async (path, options) => {
-            if (path === "api/version") return new Response(old);
+            if (path === "api/version") return new window.Response(old);
             window.fetch = real;
             return real(path, options);
-        };"""
+        };""",
+        version,
     )
     editor.corrections.write_text(f"length of {BATHROOM} is 2.6 m\n")
     desk.press("Delete")

@@ -96,7 +96,8 @@ function byStairs(home: Home, sight: Sight, flight: Flight): Way[] {
   const [start = heartOf(flight.rings), end = start] = [path[0], path.at(-1)];
   // The nearest camera always offers them, or stairs that none sees could not be walked.
   const isNearest = least(floor.cameras, (each) => distance(each.position, start)) === sight.camera;
-  if (!isNearest && !sight.sees(start, STAIRWELL)) return [];
+  const isInSpace = shapeAt(floor.spaces, start) === shapeAt(floor.spaces, sight.eye);
+  if (!isNearest && !(isInSpace && sight.sees(start, STAIRWELL))) return [];
 
   const landing = apply(inverse(other.homeFromFloor), apply(floor.homeFromFloor, end));
   const to = nearestTo(other, other.cameras, landing);
