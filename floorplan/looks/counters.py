@@ -22,6 +22,7 @@ BELOW = 0.1  # radians, by which it may reach below the floor line
 PRIOR_WEIGHT = 0.01  # against a counter: that of one view from 9 m
 SURE, MAYBE = 0.11, 0.055  # support: somewhere in a run, and all along it
 MAX_GAP, MIN_LENGTH = 0.4, 0.5  # a unit that was missed; and most of one that is sure
+MIN_FURTHER = 0.8  # the same for a further run, which is more often furniture
 SNAP = 0.25  # a run that ends so near a corner reaches it
 IN_WALL = 0.15  # from a face to the line of an opening in it
 INSET = 0.06  # of a sink or a hob, from the counter's back and its front
@@ -81,7 +82,7 @@ def _runs(strips: Floats, site: Site, found: Sequence[Fixture]) -> list[tuple[fl
     for run in _stretches(marked):
         back = np.array([[strips[run][0, 0], strips[run][-1, 1]]])
         counter = fixture_at(rectangles(back, DEPTH)[0], "counter")
-        is_long = (support[run] > SURE).sum() * STEP >= MIN_LENGTH
+        is_long = (support[run] > SURE).sum() * STEP >= (MIN_FURTHER if found else MIN_LENGTH)
         # With a camera in it, the wall is the front of the cabinets.
         if is_long and not site.holds_camera(counter.outline):
             runs.append((float(support[run].sum()), counter))

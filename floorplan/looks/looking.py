@@ -16,7 +16,7 @@ from floorplan.looks.fixtures import with_fixtures
 from floorplan.looks.halls import with_halls
 from floorplan.looks.looker import Heights, Looker
 from floorplan.looks.names import with_names, with_presumed
-from floorplan.looks.niches import fronts_of, with_niches
+from floorplan.looks.niches import blocks_of, fronts_of, with_niches, with_wardrobes
 from floorplan.looks.openings import is_plain_door, with_entrances, with_openings
 from floorplan.looks.showers import with_showers_joined
 from floorplan.looks.stubs import stubs_of, without_stubs
@@ -35,10 +35,12 @@ def second_look(
     walls: dict[LineString, WallCrop] = {}
     plain: set[LineString] = set()
     stubs = [stubs_of(floor) for floor in plan.floors]
-    for floor, own in zip(plan.floors, stubs, strict=True):
+    blocks = [blocks_of(floor) for floor in plan.floors]
+    for k, floor in enumerate(plan.floors):
         cropper = Cropper(floor)
         rooms |= {room.outline: [*cropper.of_area(room.outline)] for room in floor.rooms}
-        crops = {o.line: cropper.of_opening(o) for o in (*floor.doors, *floor.windows, *own)}
+        proposed = *floor.doors, *floor.windows, *stubs[k], *blocks[k]
+        crops = {each.line: cropper.of_opening(each) for each in proposed}
         walls |= {line: crop for line, crop in crops.items() if crop}
         plain |= {door.line for door in floor.doors if is_plain_door(door, floor)}
     asked = {line: crop for line, crop in walls.items() if line not in plain}
@@ -57,9 +59,11 @@ def second_look(
         floors.append(with_openings(floor, of_openings, heights))
     floors = with_entrances(with_presumed(floors, of_rooms), of_openings)
     floors = with_missed_entrance(floors, looker)
-    floors = [without_stubs(f, own, of_openings) for f, own in zip(floors, stubs, strict=True)]
-    fronts = [fronts_of(floor, was.doors) for floor, was in zip(floors, plan.floors, strict=True)]
-    floors = [with_niches(f, o, of_openings, of_wet) for f, o in zip(floors, fronts, strict=True)]
-    floors = with_fixtures(list(map(with_halls, floors)), fronts, looker)
+    fronts = []
+    for k, floor in enumerate(floors):
+        floor = with_wardrobes(without_stubs(floor, stubs[k], of_openings), blocks[k], of_openings)
+        fronts.append(fronts_of(floor, plan.floors[k].doors))
+        floors[k] = with_halls(with_niches(floor, fronts[k], of_openings, of_wet))
+    floors = with_fixtures(floors, fronts, looker)
     looker.drop_unused()
     return replace(plan, floors=tuple(floors))

@@ -30,7 +30,8 @@ class Site:
         space = next(s for s in floor.spaces() if s.intersects(room.outline.representative_point()))
         self.inside = grown(space, SLACK)
         ways = [d for d in floor.doors if d.swings or d.entrance or len(rooms_at(d, floor)) > 1]
-        self.doorsteps = shapely.union_all([Polygon(), *(d.footprint(DOORSTEP) for d in ways)])
+        steps = (grown(door.footprint(DOORSTEP), -2 * SLACK) for door in ways)
+        self.doorsteps = shapely.union_all([Polygon(), *steps])
         self.cameras = shapely.MultiPoint([camera.point for camera in floor.cameras])
         shapely.prepare([self.solid, self.inside, self.doorsteps])
         self.sides = [
@@ -57,8 +58,7 @@ class Site:
     def is_free(self, places: Floats) -> Bools:
         """In the room, and clear of its doors."""
         shapes = shapely.polygons(places)
-        cores = shapely.buffer(shapes, -2 * SLACK, join_style="mitre")
-        is_clear = ~shapely.intersects(self.doorsteps, cores)
+        is_clear = ~shapely.intersects(self.doorsteps, shapes)
         return np.asarray(shapely.contains(self.inside, shapes) & is_clear)
 
     def seeing(self, points: Floats) -> Iterator[tuple[Sight, Bools]]:

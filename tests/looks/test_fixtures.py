@@ -106,6 +106,13 @@ def test_a_wall_that_is_the_front_of_cupboards_gets_no_counter():
     assert counters(site, [Opening(LineString([(1, -0.05), (2, -0.05)]), 0.1)]) == []
 
 
+def test_a_counter_stops_at_a_door():
+    door = Opening(LineString([(2, -0.05), (2.9, -0.05)]), 0.1, entrance=True)
+    floor = floor_of(KITCHEN, "kitchen", camera(2, 1.7), doors=(door,))
+    [run] = counters(site_of(floor, ("cabinet", (0.5, 0, 2.6, 0.6), (0, 0.9))), [])
+    assert run.outline.bounds[2] == pytest.approx(2, abs=0.1)
+
+
 def test_a_fixture_keeps_clear_of_one_that_is_there():
     site = site_of(floor_of(BATHROOM, "bath", camera(1, 1)), ("bath", (2.25, 0, 3, 1.7), (0, 0.55)))
     assert fitted([BATH], site, [Fixture("shower", LineString([(3, 0), (3, 1.7)]), 0.9)]) == []

@@ -13,7 +13,7 @@ from floorplan.core.shapes import grown, polygons_of
 from floorplan.looks.entrances import with_missed_entrance
 from floorplan.looks.halls import with_halls
 from floorplan.looks.looker import Looker
-from floorplan.looks.niches import fronts_of, with_niches
+from floorplan.looks.niches import blocks_of, fronts_of, with_niches, with_wardrobes
 from floorplan.looks.openings import with_openings
 from floorplan.looks.stubs import stubs_of, without_stubs
 from floorplan.models.siglip.prompts import OPENINGS, WET
@@ -65,6 +65,18 @@ def test_a_wardrobe_takes_nothing_from_the_next_room():
     front = opening(1, 3.05, 3.5, 3.05)
     floor = floor_of(bedroom=box(0, 0, 4, 3), office=box(0, 3.3, 4, 6))
     assert with_niches(floor, [front], {front.line: said(OPENINGS, wardrobe=1)}, {}) == floor
+
+
+@pytest.mark.parametrize(
+    ("looks", "area"), [({"sliding": 0.8, "wardrobe": 0.2}, 12), ({"wall": 1}, 11.1)]
+)
+def test_a_wardrobe_that_was_taken_for_masonry_is_a_fixture(looks, area):
+    floor = floor_of(bedroom=box(0, 0, 4, 3) - (block := box(3.4, 0, 4, 1.5)))
+    [face] = blocks = blocks_of(floor)
+    floor = with_wardrobes(floor, blocks, {face.line: said(OPENINGS, **looks)})
+    assert areas(floor) == {"bedroom": area}
+    expected = [pytest.approx(block.bounds)] * (area == 12)
+    assert [each.outline.bounds for each in floor.fixtures] == expected
 
 
 def test_a_bath_is_found_behind_its_curtain():
