@@ -127,8 +127,16 @@ def test_a_stray_wall_goes_and_a_new_one_parts_a_room():
 
 
 def test_a_deleted_wall_leaves_an_open_plan_without_its_door():
-    floor = floor_after(("delete wall at {}", (5.97, 2.5)))
+    floor = floor_after(('call room at {} "Den"', (4, 2)), ("delete wall at {}", (5.97, 2.5)))
     assert (len(floor.rooms), len(floor.spaces()), len(floor.doors)) == (2, 1, 1)
+
+
+def test_deleting_an_added_wall_gives_the_room_back():
+    floor = floor_after(
+        ("add wall from {} to {}", (8, 0), (8, 3.4)), ("delete wall at {}", (8.08, 1))
+    )
+    assert [room.name for room in floor.rooms] == [room.name for room in home().rooms]
+    assert areas(floor) == [LIVING.area, BEDROOM.area]
 
 
 def test_rooms_are_merged_split_named_and_left_out_of_the_totals():

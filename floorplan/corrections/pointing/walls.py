@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from floorplan.assembly.dimensions import GRID, MAX_THICKNESS, MIN_THICKNESS, USUAL_THICKNESS
 from floorplan.core.geometry import Floats
-from floorplan.core.plan import Floor, Room
+from floorplan.core.plan import UNNAMED, Floor, Room
 from floorplan.core.shapes import TOUCHING, grown, polygons_of
 from floorplan.corrections.pointing.faces import (
     Face,
@@ -49,7 +49,7 @@ def add_wall(floor: Floor, start: Floats, end: Floats) -> Floor:
 
 
 def delete_wall(floor: Floor, at: Floats) -> Floor:
-    """The rooms on its two sides keep their names, as areas of an open plan."""
+    """Two named rooms stay, as areas of an open plan. One without a name joins the other."""
     face = face_at(floor, at)
     if not (other := behind(floor, face, at)):
         raise Misfit("no room lies behind that wall, so it can only be moved")
@@ -58,7 +58,16 @@ def delete_wall(floor: Floor, at: Floats) -> Floor:
     if not parts:
         raise Misfit("that wall is too short to take out")
     wall = min(parts, key=Point(face.foot(at)).distance)
-    return with_rooms(floor, _shared_out(floor.rooms, wall, face.space), wall)
+    rooms = _shared_out(floor.rooms, wall, face.space)
+    sides = [face.foot(at, 0.02) + step * face.outward for step in (-0.02, other[1] + 0.02)]
+    one, two = (min(rooms, key=lambda room: room.outline.distance(Point(p))) for p in sides)
+    kept, gone = (two, one) if one.name == UNNAMED else (one, two)
+    if gone is not kept and gone.name == UNNAMED:
+        both = reshaped(kept, kept.outline | gone.outline)
+        rooms = [
+            r for room in rooms if room is not gone for r in (both if room is kept else [room])
+        ]
+    return with_rooms(floor, rooms, wall)
 
 
 def between(one: Polygon, other: Polygon, thickness: float) -> BaseGeometry:
