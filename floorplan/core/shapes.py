@@ -1,11 +1,11 @@
 """Shapely geometries as polygons and as arrays."""
 
-from shapely.geometry.base import BaseGeometry
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from shapely import Geometry, Polygon
+from shapely.geometry.base import BaseGeometry
 
 from floorplan.core.geometry import Floats
 
