@@ -12,13 +12,12 @@ import numpy as np
 
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.sampling import sample_rays
+from floorplan.frontend.blobs import find_blobs
 from floorplan.photos.horizon import Lines
 
 FOCAL = 170  # pixels
 REACH = np.array([1.15, 1.5])  # of a view to each side and up and down, in focal lengths
 MAX_KEYPOINTS = 1200  # in each view
-MIN_CONTRAST = 0.005  # an eighth of the usual, for white stairwells
-BLUR = 1.2  # pixels, of the finest keypoints: less than usual, for details far off
 LINES_WIDTH = 1024
 
 
@@ -26,13 +25,20 @@ LINES_WIDTH = 1024
 class WallView:
     rays: Floats  # [n, 3]: x to the right, y = 1 ahead, z up
     sizes: Floats  # [n]
-    descriptors: Floats  # [n, 128], unit vectors: RootSIFT
+    descriptors: Floats  # [n, 128], unit vectors
+
+    def strongest(self, count: int) -> WallView:
+        return WallView(self.rays[:count], self.sizes[:count], self.descriptors[:count])
 
 
 @dataclass(frozen=True, eq=False)
 class Keypoints:
     axis: float  # radians: the first view's bearing in the picture. The rest follow clockwise
     views: list[WallView]
+
+    def facing(self, quarters: int) -> list[WallView]:
+        """The views, from the one that is so many quarter turns on."""
+        return self.views[quarters:] + self.views[:quarters]
 
 
 def find_keypoints(jpeg: bytes) -> Keypoints:
@@ -46,16 +52,9 @@ def find_keypoints(jpeg: bytes) -> Keypoints:
 def _view(grey: Pixels, bearing: float) -> WallView:
     (right, down), cos, sin = _grid(), math.cos(bearing), math.sin(bearing)
     flat = sample_rays(grey, right * cos + sin, cos - right * sin, -down)
-    sift = cv2.SIFT.create(MAX_KEYPOINTS, contrastThreshold=MIN_CONTRAST, sigma=BLUR)
-    points = list({(point.pt, point.size): point for point in sift.detect(flat)}.values())
-    for point in points:
-        point.angle = 0  # up is known
-    found, described = sift.compute(flat, points)
-    x, y = (np.reshape([point.pt for point in found], (-1, 2)) / FOCAL - REACH).T
-    counts = np.reshape(described if found else [], (-1, 128)).astype(np.float32)
-    descriptors = np.sqrt(counts / counts.sum(1, keepdims=True).clip(1))
-    sizes = np.array([point.size for point in found])
-    return WallView(np.column_stack([x, np.ones_like(x), -y]), sizes, descriptors)
+    blobs = find_blobs(flat, MAX_KEYPOINTS)
+    x, y = (blobs.places / FOCAL - REACH).T
+    return WallView(np.column_stack([x, np.ones_like(x), -y]), blobs.sizes, blobs.descriptors)
 
 
 @cache

@@ -4,6 +4,7 @@ Their walls leave four headings. Under each, two matches fix the line between th
 """
 
 import math
+from heapq import nlargest
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -13,6 +14,7 @@ from floorplan.core.observations import Sightline
 from floorplan.frontend.keypoints import Keypoints, WallView
 
 MAX_RATIO, MAX_DISTANCE = 0.9, 0.45  # of descriptors: the nearest to the next, and the nearest
+HEADINGS, SCREENED = 2, 300  # that are tried, by the matches of so many keypoints of each view
 SAMPLES = 300
 EPIPOLAR_TOLERANCE = 0.008  # radians
 AXIS_SIGMA = 0.01  # radians, of the heading that two pictures' walls give
@@ -22,17 +24,23 @@ MIN_SUPPORT = 6  # in patches; chance often gives fewer
 
 
 def find_sightline(a: Keypoints, b: Keypoints) -> Sightline | None:
-    found = (_under(a, b, quarters) for quarters in range(4))
+    likeliest = nlargest(HEADINGS, range(4), lambda quarters: _promise(a, b, quarters))
+    found = (_under(a, b, quarters) for quarters in likeliest)
     best = max(filter(None, found), key=lambda line: line.support, default=None)
     return best if best and best.support >= MIN_SUPPORT else None
+
+
+def _promise(a: Keypoints, b: Keypoints, quarters: int) -> int:
+    facing = zip(a.views, b.facing(quarters), strict=True)
+    return sum(_matched(*(view.strongest(SCREENED) for view in pair)).shape[1] for pair in facing)
 
 
 def _under(a: Keypoints, b: Keypoints, quarters: int) -> Sightline | None:
     """If each of a's views faces the same way as the one of b's that is `quarters` further on."""
     heading = a.axis - b.axis - quarters * math.pi / 2
     rays = [
-        turned_level(_matched(view, b.views[(k + quarters) % 4]), a.axis + k * math.pi / 2)
-        for k, view in enumerate(a.views)
+        turned_level(_matched(*pair), a.axis + k * math.pi / 2)
+        for k, pair in enumerate(zip(a.views, b.facing(quarters), strict=True))
     ]
     in_a, in_b = np.concatenate(rays, 1)
     if len(in_a) < MIN_SUPPORT:
