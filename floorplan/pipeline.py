@@ -14,7 +14,7 @@ from floorplan.assembly.storeys.resection import with_stair_shots
 from floorplan.core.constraints import UNCONSTRAINED, Constraints
 from floorplan.core.plan import FloorPlan
 from floorplan.core.progress import Track, untracked
-from floorplan.core.threads import small_matrices
+from floorplan.core.threads import meanwhile, small_matrices
 from floorplan.core.tour import NoUsablePanorama, ObservedTour
 from floorplan.corrections.edits import apply_edits, report_misfit
 from floorplan.corrections.lines import Corrections
@@ -79,8 +79,9 @@ def draft(
         if earlier := before_puts(corrections, constraints):
             before = assemble(tour, camera_height, earlier)
             constraints = after_puts(corrections, constraints, before)
-        plan = assemble(tour, camera_height, constraints, track)
-        looked = second_look(as_stored(plan), eye, cache.looks, track)
+        with meanwhile(eye.loaders if eye and not cache.looks else ()):
+            plan = assemble(tour, camera_height, constraints, track)
+            looked = second_look(as_stored(plan), eye, cache.looks, track)
         cache.draft = Draft.of(key, replace(as_stored(looked), scale=plan.scale), tour)
         cache.save(tour)
     return with_numbers(cache.draft.plan(tour))

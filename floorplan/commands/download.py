@@ -1,6 +1,8 @@
 """`download`."""
 
-from floorplan.commands.terminal import errors_as_one_line, say
+from floorplan import api
+from floorplan.commands.terminal import errors_as_one_line, progress_bars, say
+from floorplan.core.choices import Device
 
 
 def download() -> None:
@@ -8,4 +10,10 @@ def download() -> None:
     from floorplan.models.siglip import files
 
     with errors_as_one_line():
-        say("Ready:", str(files.download()), "green")
+        folder = files.download()
+        predictor, eye = api.load_models(None, Device.AUTO, folder)
+        loaders = [lambda: predictor.engine, *(eye.loaders if eye else ())]
+        with progress_bars() as track:  # so that the first tour is as quick as any
+            for load in track(loaders, "Preparing the models", len(loaders)):
+                load()
+        say("Ready:", str(folder), "green")

@@ -30,6 +30,18 @@ def in_threads[Item, Result](
 
 
 @contextmanager
+def meanwhile(preparations: Iterable[Callable[[], object]]) -> Iterator[None]:
+    """Runs them beside work that leaves a core idle. One that fails is left to fail when needed."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        for prepare in preparations:
+            pool.submit(prepare)
+        yield
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
 def small_matrices() -> Iterator[None]:
     """BLAS's own threads only spin on those, and take the cores from other work."""
     with threadpool_limits(1, "blas"):

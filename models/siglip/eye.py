@@ -26,6 +26,7 @@ class Eye:
         self.weights, self.key = weights, KEY
         self._siglip = _Engine(f"{KEY} siglip", self._siglip_tower, (SIDE, SIDE), device)
         self._owl = _Engine(f"{KEY} owl", self._owl_tower, BAND, device)
+        self.loaders = self._siglip.loaded, self._owl.loaded  # for whoever has time beforehand
 
     def embed(self, pixels: Pixels) -> Floats:
         """RGB [SIDE, SIDE, 3] to a unit vector."""
@@ -55,9 +56,12 @@ class _Engine:
         self._starting = Lock()
 
     def run(self, pixels: Pixels) -> Arrays:
+        return {name: batch[0] for name, batch in self.loaded()(pixels[None]).items()}
+
+    def loaded(self) -> Run:
         with self._starting:
             self._run = self._run or (may_use_gpu(self.device) and self._on_gpu()) or self._on_cpu()
-        return {name: batch[0] for name, batch in self._run(pixels[None]).items()}
+        return self._run
 
     def _on_cpu(self) -> Run:
         from floorplan.models.inference.compiled import compiled

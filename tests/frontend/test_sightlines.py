@@ -10,6 +10,7 @@ from scipy import ndimage
 from floorplan.core.geometry import Pose, column_bearings, direction, turned_level, wrap
 from floorplan.core.plan import Unplaced
 from floorplan.frontend import sightlines
+from floorplan.frontend.blobs import find_blobs
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.keypoints import find_keypoints
 from floorplan.frontend.two_view import find_sightline
@@ -30,6 +31,16 @@ def photograph(pose, height, seed=0):
     tiles = np.random.default_rng(seed).integers(30, 230, (24, 24, 24))
     grey = ndimage.map_coordinates(tiles, np.moveaxis(points, 2, 0) / 0.3 + 0.2, order=0)
     return cv2.imencode(".jpg", cv2.GaussianBlur(grey.astype(np.uint8), (0, 0), 1))[1].tobytes()
+
+
+@pytest.mark.parametrize("radius", [1.5, 3, 6])
+def test_a_blob_is_found_at_its_place_and_size(radius):
+    y, x = np.indices((120, 160))
+    spot = 200 - 150 * np.exp(-((x - 70.3) ** 2 + (y - 50.6) ** 2) / (2 * radius**2))
+    blobs = find_blobs(spot.round().astype(np.uint8), 1)
+    assert blobs.places[0] == pytest.approx([70.3, 50.6], abs=0.05 * radius)
+    assert blobs.sizes[0] == pytest.approx(1.8 * radius, rel=0.1)
+    assert np.linalg.norm(blobs.descriptors[0]) == pytest.approx(1)
 
 
 def test_keypoints_give_the_line_between_cameras_at_two_elevations():

@@ -4,6 +4,7 @@ import pytest
 
 import floorplan
 from floorplan.api import NO_SECOND_LOOK
+from floorplan.models.inference import exporting
 from floorplan.models.owl import prompts as things
 from floorplan.models.siglip import prompts
 from floorplan.models.siglip.eye import Eye
@@ -20,6 +21,7 @@ def test_the_second_look_names_rooms_and_is_not_taken_twice(tour, look_model, mo
     file = tour / "floorplan" / "plan.json"
     [before] = floorplan.FloorPlan.load(file).floors
     command = "reconstruct", tour, "--camera-height", 1.5, "--look-model", look_model
+    monkeypatch.setattr(exporting, "converted", None)  # `download` has done that
     succeed(*command)
     [floor] = (plan := floorplan.FloorPlan.load(file)).floors
     assert {"kitchen", "bath", "bedroom", "living"} <= {room.kind for room in floor.rooms}
