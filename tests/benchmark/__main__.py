@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from floorplan.photos.finding import find_photos
-from tests.benchmark.cases import FEW, MANY, ORIGINALS, USUAL, cases
+from tests.benchmark.cases import FEW, MANY, ORIGINALS, UNLOOKED, USUAL, cases, copied
 from tests.benchmark.inputs import Inputs
 from tests.support.commands import CLI, PANOS, ROOT
 
@@ -32,8 +32,7 @@ def main(
     """Prints a Markdown table: the median seconds from start to exit, and the peak memory."""
     work = work.absolute()
     os.environ["FLOORPLAN_CACHE"] = str(work / "cache")
-    for made in work / "cache", work / "stored":
-        shutil.rmtree(made, ignore_errors=True)
+    shutil.rmtree(work / "stored", ignore_errors=True)
     inputs, times = Inputs(work, tour), {}
 
     def stored(name, arguments):
@@ -50,16 +49,25 @@ def main(
         print(f"| {name} | {times[name]:.2f} | {max(gb for _, gb in runs):.2f} |", flush=True)
 
     work.mkdir(parents=True, exist_ok=True)
+    measured(["download"])
+    shutil.rmtree(work / "cache", ignore_errors=True)
     print("| Case | Seconds | Peak GB |\n|---|---|---|")
     first = ["layout", PANOS / "00.jpg", "--device", device]
     time_case("the first run ever, of `layout`", lambda out: [*first, "-o", out], 1)
+    shutil.rmtree(work / "cache", ignore_errors=True)
+    time_case("download: preparing the models", lambda out: ["download"], 1)
     for name, arguments in cases(inputs, stored, device):
         if re.search(only, name):
             time_case(name, arguments, repeats)
 
-    own = [sys.executable, "-m", "tests.benchmark.networks", device]
-    in_turn, pairs = map(float, subprocess.check_output(own, cwd=ROOT).split())
+    in_turn, pairs = printed("networks", device)
     print(f"\nOne layout: {in_turn:.3f} s in a tour. 496 pairs: {pairs:.2f} s")
+    for size in "usual", "300":
+        if (results := work / "stored" / f"plan-{size}").exists():
+            with TemporaryDirectory(dir=work) as out:
+                photos = inputs.usual if size == "usual" else inputs.tour(300)
+                loading, edit = printed("editing", copied(photos, results, Path(out)))
+            print(f"The editor, {size}: {loading:.2f} s to load, and {edit:.2f} s for an edit")
     for slow, quick in (ORIGINALS, USUAL), (MANY, FEW):
         if {slow, quick} <= times.keys():
             print(f"{slow} / {quick}: {times[slow] / times[quick]:.2f}")
@@ -67,9 +75,14 @@ def main(
         peer_seconds = float(subprocess.check_output(shlex.split(peer_command)).split()[-1])
     if peer := peer_seconds:
         print(f"The peer: {peer:.3f} s, or {peer / in_turn:.1f} times that")
-        if USUAL in times:
-            share = times[USUAL] / peer / len(find_photos(inputs.usual).photos)
-            print(f"{USUAL} / the peer's layouts of it: {share:.2f}")
+        for name in filter(times.__contains__, (USUAL, UNLOOKED)):
+            share = times[name] / peer / len(find_photos(inputs.usual).photos)
+            print(f"{name} / the peer's layouts of it: {share:.2f}")
+
+
+def printed(module, argument):
+    command = [sys.executable, "-m", f"tests.benchmark.{module}", argument]
+    return map(float, subprocess.check_output(command, cwd=ROOT).split())
 
 
 def measured(arguments):
