@@ -10,7 +10,6 @@ from floorplan.core.progress import Track
 from floorplan.datasets.identity import dataset_digest
 from floorplan.models.files import BEST, LAST, weights_digest
 from floorplan.models.storage import load_doors, load_networks, save_parts
-from floorplan.training.compiling import compile_layers
 from floorplan.training.data import TrainingData
 from floorplan.training.distributed import DistributedContext
 from floorplan.training.loop import Budget, Status, train
@@ -51,8 +50,6 @@ class Run:
         self.state = State(model, optimisation, earlier or Record(settings.as_json(), inputs))
         if earlier:
             self.state.restore(out)
-        if context.device.type == "cuda" and settings.task is not Task.DOORS:
-            compile_layers(model)
 
     def train(self, budget: Budget) -> Iterator[Status]:
         return train(self.state, self.task, budget, self.context, self.out)
