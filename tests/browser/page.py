@@ -63,10 +63,11 @@ class Page:
         self.settle()
 
     def settle(self):
-        """Waits until nothing loads or saves, and the last change is drawn."""
+        """Waits until nothing loads, saves or fades in, and the last change is drawn."""
         script = """const done = arguments[0];
         const check = () => done(
-            !!document.querySelector(".app") && !document.querySelector("[aria-busy=true]"));
+            !!document.querySelector(".app") && !document.querySelector("[aria-busy=true]") &&
+            !document.getAnimations().some((each) => each instanceof CSSTransition));
         requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(check)));"""
         until(lambda: self.driver.execute_async_script(script))
 
