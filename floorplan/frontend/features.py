@@ -66,9 +66,8 @@ def extract_features(
             [again] = encode_facing([turned.pixels], predictor)
             other = _Reading(turned, again, tuple(up.tolist()), cost)
             # A shot that shows no room either way is turned only by its tags, or if inverted.
-            is_room = again.layout.scene_class is SceneClass.FLOOR
             is_inverted = up[2] == -1 and uprightness(turned.thumbnail) > PLAINLY_UPRIGHT
-            if (is_room or is_inverted or not cost) and other.merit > reading.merit:
+            if (_is_room(again.layout) or is_inverted or not cost) and other.merit > reading.merit:
                 reading = other
 
         panorama, layout = reading.panorama, reading.encoded.layout
@@ -82,6 +81,11 @@ def extract_features(
     return results
 
 
+def _is_room(layout: RoomLayout) -> bool:
+    """By the network alone: a cabin on its side looks to it like stairs, though it sees none."""
+    return layout.scene_classes is None or layout.scene_classes[SceneClass.FLOOR] > 0.5
+
+
 def _other_zeniths(panorama: LevelPanorama, layout: RoomLayout) -> list[tuple[Floats, float]]:
     """Those that are worth a pass through the network, each with its cost."""
     if panorama.fault:
@@ -89,8 +93,7 @@ def _other_zeniths(panorama: LevelPanorama, layout: RoomLayout) -> list[tuple[Fl
     own, tagged = uprightness(panorama.thumbnail), panorama.tagged_up
     found = [(tagged, 0.0)] if tagged is not None and tilt_of(tagged) > 0.75 * MAX_TILT else []
     others = [-UP] if own < PLAINLY_UPRIGHT else []
-    is_room = layout.scene_classes is None or layout.scene_classes[SceneClass.FLOOR] > 0.5
-    if others or not is_room or layout.is_vague:
+    if others or not _is_room(layout) or layout.is_vague:
         small = np.asarray(cv2.pyrDown(panorama.source), np.uint8)
         for axis in room_axes(panorama.source):
             turned = uprightness(thumbnail(rotated(small, upright(axis))))
