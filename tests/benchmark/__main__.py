@@ -66,7 +66,7 @@ def main(
         if (results := work / "stored" / f"plan-{size}").exists():
             with TemporaryDirectory(dir=work) as out:
                 photos = inputs.usual if size == "usual" else inputs.tour(300)
-                loading, edit = printed("editing", copied(photos, results, Path(out)))
+                loading, edit = printed("editing", copied(photos, results, Path(out)), device)
             print(f"The editor, {size}: {loading:.2f} s to load, and {edit:.2f} s for an edit")
     for slow, quick in (ORIGINALS, USUAL), (MANY, FEW):
         if {slow, quick} <= times.keys():
@@ -80,8 +80,8 @@ def main(
             print(f"{name} / the peer's layouts of it: {share:.2f}")
 
 
-def printed(module, argument):
-    command = [sys.executable, "-m", f"tests.benchmark.{module}", argument]
+def printed(module, *arguments):
+    command = [sys.executable, "-m", f"tests.benchmark.{module}", *arguments]
     return map(float, subprocess.check_output(command, cwd=ROOT).split())
 
 

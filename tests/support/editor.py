@@ -10,9 +10,9 @@ ADDRESS = "http://127.0.0.1:8000"
 
 
 class Tab:
-    def __init__(self, tour, camera_height=1.5):
+    def __init__(self, tour, camera_height=1.5, **settings):
         self.file, self.published = tour / "corrections.txt", []
-        session = Session(Settings(tour, tour / "floorplan", camera_height))
+        session = Session(Settings(tour, tour / "floorplan", camera_height, **settings))
         app = application(session, "token", 8000, lambda: self.published.append(True))
         self.client = TestClient(app, f"{ADDRESS}/token/")
         self.state = self.client.get("api/state").json()
