@@ -6,14 +6,14 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from floorplan.models.inference.graphs import PairGraph, PanoramaGraph
+from floorplan.models.inference.graphs import PairGraph, PanoramaGraph, ScreenGraph
 from floorplan.models.inference.runtime import OUTPUT, openvino
 from floorplan.models.storage import load_networks
 
 
 @torch.no_grad()
 def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
-    """The backbone's name, and the models `encode` and, if the weights have it, `pair`."""
+    """The backbone's name, and the models: `encode`, and any `pair` and `screen`."""
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {}
@@ -23,6 +23,8 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     if networks.pairs:
         tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
         models["pair"], _ = converted(PairGraph(networks), tokens)
+    if networks.screen:
+        models["screen"], _ = converted(ScreenGraph(networks), tokens)
     return networks.config.backbone, models
 
 
