@@ -13,12 +13,13 @@ import numpy as np
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.core.sampling import sample_rays
 from floorplan.frontend.blobs import find_blobs
+from floorplan.photos.edges import Edges
 from floorplan.photos.horizon import Lines
 
 FOCAL = 170  # pixels
 REACH = np.array([1.15, 1.5])  # of a view to each side and up and down, in focal lengths
 MAX_KEYPOINTS = 1200  # in each view
-LINES_WIDTH = 1024
+MAX_EDGES = 6000  # that give the walls' bearing
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +43,9 @@ class Keypoints:
 
 
 def find_keypoints(jpeg: bytes) -> Keypoints:
-    pixels = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB), np.uint8)
-    axis = Lines.of(pixels, LINES_WIDTH).wall_bearing()
-    smooth = cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (0, 0), 0.6)
-    grey = np.asarray(smooth, np.uint8)
+    sharp = np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE), np.uint8)
+    axis = Lines.along(Edges.of(sharp), MAX_EDGES).wall_bearing()
+    grey = np.asarray(cv2.GaussianBlur(sharp, (0, 0), 0.6), np.uint8)
     return Keypoints(axis, [_view(grey, axis + k * math.pi / 2) for k in range(4)])
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from floorplan.photos.stereo import halves_repeat
+from floorplan.photos.stereo import stereo_axis
 
 UNREADABLE = OSError, SyntaxError, ValueError, EOFError, RuntimeError  # what Pillow may raise
 # Front, right, back, left, up and down. Numbered faces are put in order by their edges.
@@ -87,7 +87,7 @@ def _numbered(folder: Path) -> list[Path]:
 def _is_stereo(file: Path) -> bool:
     with suppress(*UNREADABLE), Image.open(file) as image:
         image.draft("RGB", (256, 256))
-        return halves_repeat(np.asarray(image.convert("RGB")), axis=0)
+        return stereo_axis(np.asarray(image.convert("RGB"))) == 0
     return False
 
 

@@ -30,4 +30,5 @@ def misexposure(pixels: Pixels) -> float:
 
 def _sample(pixels: Pixels) -> Floats:
     """In 0..1, away from the poles, which may be patched."""
-    return pixels[len(pixels) // 5 : -len(pixels) // 5 : 8, ::8].mean(2) / 255
+    red, green, blue = pixels[len(pixels) // 5 : -len(pixels) // 5 : 8, ::8].T
+    return (red.astype(float) + green + blue) / 3 / 255

@@ -10,42 +10,42 @@ from functools import cache
 import cv2
 import numpy as np
 
-from floorplan.core.geometry import Floats, Pixels, column_bearings
-from floorplan.core.sampling import sample_rays
+from floorplan.core.geometry import Floats, Pixels
+from floorplan.core.sampling import sample_rotated
+from floorplan.photos.edges import SIZE, Edges, edge_planes
+from floorplan.photos.grey import grey_of
 
-SIZE = (1024, 512)  # at which edges are found
 MAX_TILT, GRID_STEP = math.radians(20), math.radians(1.5)
 # A tilt under the first is the estimate's own error, and stays. From the second on, all of it goes.
 TILTS = math.radians(0.4), math.radians(0.8)
-SETTLED, PASSES = math.radians(0.25), 3  # edges are read best when they are nearly upright
-MAX_DIP = math.radians(62)  # nearer the poles lie tripods and logos
-MIN_EDGES, SEARCHED_EDGES = 150, 1000
-MIN_ENERGY, FAINT = 0.05, 0.1  # of an edge: in grey levels a pixel squared, and against the mean
-MIN_STRAIGHTNESS = 0.9
+# Edges are read best when they are nearly upright, so they are read again after a larger step.
+SETTLED, PASSES = math.radians(2.5), 3
+MAX_LEAN = math.atan(2**0.5)  # in the picture, of an edge that may be vertical
+MIN_EDGES, SEARCHED_EDGES = 150, 500
 TOLERANCES = np.radians([2.5, 2, 1.5, 1, 1, 1])  # within which an edge is vertical, step by step
 HINT_BONUS = 1.1  # tags can be wrong, so they decide only between zeniths that fit about as well
+FINE = 1800  # pixels across, from which linear interpolation blurs too little to see
 UP = np.array([0.0, 0.0, 1.0])
 
 
-def levelled(pixels: Pixels, hint: Floats | None = None) -> Pixels:
+def levelled(pixels: Pixels, hint: Floats | None = None, edges: Edges | None = None) -> Pixels:
     """The same array, if it is level or shows too few lines to tell."""
-    up = zenith(pixels, hint)
+    up = zenith(pixels, hint, edges)
     share = float(np.interp(tilt_of(up), TILTS, [0, 1]))
     return rotated(pixels, upright(UP + share * (up - UP))) if share else pixels
 
 
-def zenith(pixels: Pixels, hint: Floats | None = None) -> Floats:
+def zenith(pixels: Pixels, hint: Floats | None = None, edges: Edges | None = None) -> Floats:
     """[3]: with x to the right, y along the centre column and z up the picture."""
-    small = cv2.resize(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), SIZE, interpolation=cv2.INTER_AREA)
-    grey = np.asarray(small, np.uint8)
-    normals, weights = _edges(grey)
+    normals, weights = _verticals(edges or Edges.of(pixels))
     if len(weights) < MIN_EDGES:
         return UP
     up = step = _refined(normals, weights, _search(normals, weights, hint))
     for _ in range(PASSES):
         if tilt_of(step) < SETTLED:
             break
-        step = _refined(*_edges(rotated(grey, upright(up))), UP)
+        again = Edges.of(sample_rotated(grey_of(pixels, SIZE), upright(up), cv2.INTER_CUBIC))
+        step = _refined(*_verticals(again), UP)
         up = upright(up) @ step
     return up
 
@@ -58,53 +58,19 @@ def upright(up: Floats) -> Floats:
 
 
 def rotated(picture: Pixels, old_from_new: Floats) -> Pixels:
-    rows, columns = picture.shape[:2]
-    x, y, z = np.asarray(cv2.split(cv2.transform(_rays(columns, rows), old_from_new)), np.float32)
-    return sample_rays(picture, x, y, z, cv2.INTER_CUBIC)
+    way = cv2.INTER_LINEAR if picture.shape[1] >= FINE else cv2.INTER_CUBIC
+    return sample_rotated(picture, old_from_new, way)
 
 
 def tilt_of(up: Floats) -> float:
     return math.atan2(math.hypot(up[0], up[1]), up[2])
 
 
-def _rays(columns: int, rows: int) -> Floats:
-    """[rows, columns, 3]."""
-    bearings = column_bearings(columns).astype(np.float32)
-    dips = (column_bearings(rows) / 2).astype(np.float32)[:, None]
-    parts = (
-        np.sin(bearings) * np.cos(dips),
-        np.cos(bearings) * np.cos(dips),
-        0 * bearings - np.sin(dips),
-    )
-    return np.asarray(cv2.merge(parts), np.float32)
-
-
-def _edges(grey: Pixels) -> tuple[Floats, Floats]:
-    """The normals [n, 3] of straight edges that may be vertical, and their weights [n]."""
-    margin = int(len(grey) * (0.5 - MAX_DIP / math.pi)) // 4 * 4
-    band = cv2.GaussianBlur(grey[margin:-margin].astype(np.float32), (5, 5), 0.9)
-    dx, dy = (cv2.Scharr(band, cv2.CV_32F, k, 1 - k, scale=1 / 32) for k in (1, 0))
-    xx, xy, yy = (cv2.pyrDown(cv2.pyrDown(part)) for part in (dx * dx, dx * dy, dy * dy))
-    energy = xx + yy
-    straight = np.hypot(xx - yy, 2 * xy) > MIN_STRAIGHTNESS * energy
-    rows, columns = np.nonzero(
-        straight & (xx > 0.5 * yy) & (energy > MIN_ENERGY + FAINT * energy.mean())
-    )
-    angles = np.arctan2(2 * xy[rows, columns], (xx - yy)[rows, columns]) / 2
-    bearings = math.tau * ((4 * columns + 0.5) / SIZE[0] - 0.5)
-    dips = math.pi * ((4 * rows + margin + 0.5) / SIZE[1] - 0.5)
-    return edge_planes(bearings, dips, angles)[1], energy[rows, columns] ** 0.25
-
-
-def edge_planes(bearings: Floats, dips: Floats, angles: Floats) -> tuple[Floats, Floats]:
-    """Each edge's ray [n, 3], and its great circle's normal, from its normal's `angles`."""
-    ahead = np.stack([np.sin(bearings), np.cos(bearings), 0 * bearings], 1)
-    right = np.stack([np.cos(bearings), -np.sin(bearings), 0 * bearings], 1)
-    sin, cos = np.sin(dips)[:, None], np.cos(dips)[:, None]
-    normals = (
-        right * np.cos(angles)[:, None] / cos - (ahead * sin + UP * cos) * np.sin(angles)[:, None]
-    )
-    return ahead * cos - UP * sin, normals / np.linalg.norm(normals, axis=1, keepdims=True)
+def _verticals(edges: Edges) -> tuple[Floats, Floats]:
+    """The normals [n, 3] of the edges that may be vertical, and their weights [n]."""
+    kept = abs(edges.normals) < MAX_LEAN
+    _, normals = edge_planes(edges.bearings[kept], edges.dips[kept], edges.normals[kept])
+    return normals, edges.weights[kept]
 
 
 def _search(normals: Floats, weights: Floats, hint: Floats | None) -> Floats:

@@ -13,8 +13,10 @@ from floorplan.core.geometry import (
     column_bearings,
     direction,
 )
+from floorplan.photos.edges import edge_planes
+from floorplan.photos.grey import grey_of
 from floorplan.photos.horizon import Lines
-from floorplan.photos.levelling import UP, edge_planes
+from floorplan.photos.levelling import UP
 
 TOLERANCE = math.radians(2.5)  # within which a line points at a vanishing point
 LINES_WIDTH = 1024
@@ -30,9 +32,7 @@ def uprightness(thumbnail: Pixels) -> float:
 
 def darkest_column(pixels: Pixels) -> int:
     """The phase of its brightness round the circle. It turns with the picture, and little else."""
-    grey = cv2.resize(
-        cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (512, 128), None, 0, 0, cv2.INTER_AREA
-    )
+    grey = grey_of(pixels, (512, 128))
     brightness = np.hanning(len(grey)) ** 2 @ np.log(grey + np.float32(20))
     bearing = bearing_of(-brightness @ direction(column_bearings(len(brightness))))
     return int(column_at(bearing, pixels.shape[1]))

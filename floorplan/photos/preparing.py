@@ -42,7 +42,8 @@ def level(path: Path) -> LevelPanorama:
     panorama = load_panorama(path)
     flaws = round(misexposure(panorama.pixels), 2) + panorama.is_cropped
     source, up = well_exposed(panorama.pixels), panorama.tagged_up
-    return LevelPanorama(levelled(source, up), flaws, panorama.fault, source, up)
+    edges = panorama.edges if source is panorama.pixels else None
+    return LevelPanorama(levelled(source, up, edges), flaws, panorama.fault, source, up)
 
 
 def picture_jpeg(panorama: LevelPanorama) -> bytes:

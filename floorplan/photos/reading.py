@@ -74,7 +74,7 @@ def load_picture(path: Path) -> tuple[Pixels, Floats | None, Crop | None]:
         if image.width < image.height:
             raise UnusablePhoto(TALL)
         pixels = _reduced(image)
-    if pixels[::8, ::8].std((0, 1)).max() < MIN_CONTRAST:
+    if cv2.meanStdDev(pixels[::8, ::8])[1].max() < MIN_CONTRAST:
         raise UnusablePhoto("blank")
     return pixels, up, crop
 

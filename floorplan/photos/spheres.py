@@ -1,9 +1,12 @@
 """Tells a stitched sphere from other pictures that happen to be 2:1."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
-from floorplan.core.geometry import Floats, Pixels
+from floorplan.core.geometry import Bools, Floats, Pixels
+from floorplan.photos.grey import grey_of
 from floorplan.photos.reading import NOT_FULL, NOT_STITCHED
 
 TWO_CIRCLES = f"two fisheye circles, {NOT_STITCHED}"
@@ -22,9 +25,9 @@ OPEN_SEAM = 0.3  # 98% of full circles break less at their seam, and 95% of othe
 
 def sphere_fault(pixels: Pixels) -> str | None:
     """Why it is no panorama, if it seems to be none."""
-    grey = _grey(pixels)
-    small = cv2.resize(grey, SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
-    if is_two_circles(pixels):
+    grey = grey_of(pixels)
+    small = grey_of(grey, SIZE).astype(np.float32)
+    if is_two_circles(grey):
         return TWO_CIRCLES
     if _unseen_share(small) > MAX_UNSEEN:
         return f"{NOT_FULL}: part of the circle is black"
@@ -39,11 +42,7 @@ def sphere_fault(pixels: Pixels) -> str | None:
 
 
 def is_full_circle(pixels: Pixels) -> bool:
-    return _break_at_seam(_grey(pixels)) < OPEN_SEAM
-
-
-def _grey(pixels: Pixels) -> Pixels:
-    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), np.uint8)
+    return _break_at_seam(grey_of(pixels)) < OPEN_SEAM
 
 
 def _break_at_seam(grey: Pixels) -> float:
@@ -61,16 +60,22 @@ def _detail(grey: Floats, window: tuple[int, int]) -> Floats:
 
 def is_two_circles(pixels: Pixels) -> bool:
     """Side by side, on a dark or white ground. A sphere's black caps have a straight edge."""
-    small = cv2.resize(_grey(pixels[::4, ::4]), (256, 128), interpolation=cv2.INTER_AREA)
-    grey = small.astype(np.float32)
-    y, x = (np.indices(grey.shape) + 0.5) / (len(grey) / 2)
-    radius = np.hypot(x % 2 - 1, y - 1)
-    outside, tops = grey[radius > 1.1], grey[(radius < 0.92) & (abs(y - 1) > 0.7)]
-    beside = grey[(radius > 1.1) & (abs(y - 1) < 0.7)]
+    grey = grey_of(pixels[::4, ::4], (256, 128)).astype(np.float32)
+    outside, tops, beside = (grey[part] for part in _parts_of_circles(*grey.shape))
     ground = np.median(outside)
+    if 3 * DARK <= ground <= BRIGHT:
+        return False
     contrast = abs(tops - ground).mean()
     spread = max(np.quantile(abs(part - ground), 0.9) for part in (outside, beside))
-    return bool((ground < 3 * DARK or ground > BRIGHT) and contrast > max(DARK, 3 * spread))
+    return bool(contrast > max(DARK, 3 * spread))
+
+
+@cache
+def _parts_of_circles(rows: int, columns: int) -> tuple[Bools, Bools, Bools]:
+    """What lies outside them, in their tops and bottoms, and beside them."""
+    y, x = (np.indices((rows, columns)) + 0.5) / (rows / 2)
+    radius, rise = np.hypot(x % 2 - 1, y - 1), abs(y - 1)
+    return radius > 1.1, (radius < 0.92) & (rise > 0.7), (radius > 1.1) & (rise < 0.7)
 
 
 def _unseen_share(small: Floats) -> float:

@@ -1,22 +1,26 @@
 """Brings a picture of any projection that is read onto the whole sphere."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from floorplan.core.geometry import Floats, Pixels
+from floorplan.photos.edges import Edges
+from floorplan.photos.grey import grey_of
 from floorplan.photos.horizon import Lines
 from floorplan.photos.reading import NOT_FULL, WIDTH, UnusablePhoto, is_two_to_one, load_picture
 from floorplan.photos.spheres import TWO_CIRCLES, is_full_circle, is_two_circles, sphere_fault
-from floorplan.photos.stereo import halves_repeat
+from floorplan.photos.stereo import stereo_axis
 
 CYLINDER = "a cylindrical panorama: export it as an equirectangular one"
 VR180 = f"{NOT_FULL}: it is a stereo pair of half spheres, as VR180 is"
 MIN_BELOW, MIN_ABOVE = 35, 20  # degrees from the horizon; with less, a room's lines are cut off
-QUICK_WIDTH = 640  # at which every 2:1 picture's lines are checked
+QUICK_EDGES = 2000  # by which every 2:1 picture is checked
+RIVAL_HORIZONS = np.radians([-13, -4.5, 4.5, 13])  # that its middle row must beat
+QUICK_WIDTH = 640  # at which its lines are checked, if those leave a doubt
 # Of `Lines.agreement`. Rooms have 3 to 12, and three quarters of a circle taken for one has 1.4.
 MIN_AGREEMENT = 2.5
 CLEAR_AGREEMENT = 3.2  # to overrule a 2:1 shape; a bare room can reach 2.8 by chance
@@ -32,6 +36,7 @@ class Panorama:
     tagged_up: Floats | None = None  # [3], the zenith as its tags have it
     is_cropped: bool = False  # its top or its bottom is filled in
     fault: str | None = None  # why it seems to be no sphere
+    edges: Edges | None = None  # if they were needed to tell
 
 
 def load_panorama(path: Path) -> Panorama:
@@ -39,29 +44,42 @@ def load_panorama(path: Path) -> Panorama:
     if crop:
         rows = len(pixels) / crop.height
         return Panorama(_on_sphere(pixels, crop.top * rows, rows), tagged_up, crop.height < 1)
-    if halves_repeat(pixels, axis=0):
+    grey = grey_of(pixels)
+    axis = stereo_axis(grey)
+    if axis == 0:
         return _checked(_stretched(pixels[: len(pixels) // 2]), tagged_up)
-    if halves_repeat(pixels, axis=1):
+    if axis == 1:
         half = pixels[:, : pixels.shape[1] // 2]
         if is_two_to_one(half.shape[1], len(half)):
             return _checked(half, tagged_up)
         return Panorama(_stretched(pixels), fault=TWO_CIRCLES if is_two_circles(pixels) else VR180)
     if is_two_to_one(pixels.shape[1], len(pixels)):
-        return _checked(pixels, tagged_up)
+        return _checked(pixels, tagged_up, grey)
     return _by_its_lines(pixels)
 
 
-def _checked(pixels: Pixels, tagged_up: Floats | None) -> Panorama:
+def _checked(pixels: Pixels, tagged_up: Floats | None, grey: Pixels | None = None) -> Panorama:
     """A picture that has a sphere's shape may be a cylinder, or have been padded off its centre."""
-    lines, fault = Lines.of(pixels, QUICK_WIDTH), sphere_fault(pixels)
+    grey = grey_of(pixels) if grey is None else grey
+    panorama = Panorama(
+        pixels, tagged_up, fault=sphere_fault(grey), edges=(edges := Edges.of(grey))
+    )
+    if _is_plain_sphere(Lines.along(edges, QUICK_EDGES)):
+        return panorama
+    lines = Lines.of(grey, QUICK_WIDTH)
     plain = lines.agreement(0)
-    if plain < max(PLAIN_AGREEMENT, lines.agreement(0, cylinder=True)) and is_full_circle(pixels):
+    if plain < max(PLAIN_AGREEMENT, lines.agreement(0, cylinder=True)) and is_full_circle(grey):
         (_, sphere), (_, cylinder) = lines.best_horizon(), lines.best_horizon(cylinder=True)
         if sphere > max(CLEAR_AGREEMENT, HORIZON_GAIN * plain) and sphere > cylinder:
             return _by_its_lines(pixels)
         if cylinder > max(CLEAR_AGREEMENT, PROJECTION_GAIN * sphere):
-            fault = CYLINDER
-    return Panorama(pixels, tagged_up, fault=fault)
+            return replace(panorama, fault=CYLINDER)
+    return panorama
+
+
+def _is_plain_sphere(lines: Lines) -> bool:
+    rivals = lines.agreement(0, cylinder=True), *map(lines.agreement, RIVAL_HORIZONS.tolist())
+    return lines.agreement(0) > max(CLEAR_AGREEMENT, *rivals)
 
 
 def _by_its_lines(pixels: Pixels) -> Panorama:
