@@ -57,9 +57,10 @@ class Projection:
         """
         size = (self.columns, self.source_rows)
         source = np.asarray(cv2.resize(panorama, size, interpolation=cv2.INTER_AREA), np.uint8)
-        rays = direction(column_bearings(self.columns))
-        if change is not None:
-            rays = rays @ np.linalg.inv(change).T
+        bearings = column_bearings(self.columns)
+        if change is None:
+            return sample(source, bearings, self.dips[:, None])
+        rays = direction(bearings) @ np.linalg.inv(change).T
         slopes = np.outer(np.tan(self.dips), 1 / length_of(rays)).astype(np.float32)
         return sample(source, bearing_of(rays), np.arctan(slopes))
 
