@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ TOLERANCE = 1e-3  # of a step: about a millimetre, or a twentieth of a degree
 MAX_ITERATIONS = 12  # a robust loss converges slowly when a residual is half an outlier
 NUDGE = 1e-6  # of the finite differences that give the Jacobian
 DAMPING = 1e-3  # fixes the gauge, and any unknown that no residual constrains
+MAX_DENSE = 200  # unknowns; so few are solved in less time than a sparse matrix takes to build
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,15 +47,24 @@ def gauss_newton(start: Floats, step_at: Callable[[Floats], Floats]) -> Floats:
 
 def solve_least_squares(start: Floats, blocks: Sequence[ResidualBlock]) -> Floats:
     """From `start`, of any shape, whose flattened values the blocks index."""
-    blocks = [block for block in blocks if len(block.unknowns)]
+    if not (blocks := [block for block in blocks if len(block.unknowns)]):
+        return start
+    used = np.unique(np.concatenate([block.unknowns.ravel() for block in blocks]))
+    blocks = [replace(block, unknowns=np.searchsorted(used, block.unknowns)) for block in blocks]
 
     def step_at(x: Floats) -> Floats:
-        parts = [_linearised(block, x) for block in blocks]
+        parts, count = [_linearised(block, x) for block in blocks], len(x)
         rows, columns, values, at, slopes = map(np.concatenate, zip(*parts, strict=True))
-        normal = sparse.csc_array((values, (rows, columns)), shape=(len(x), len(x)))
-        return spsolve(normal + DAMPING * sparse.eye_array(len(x)), np.bincount(at, slopes, len(x)))
+        gradient = np.bincount(at, slopes, count)
+        if count <= MAX_DENSE:
+            dense = np.bincount(rows * count + columns, values, count**2).reshape(count, count)
+            return np.linalg.solve(dense + DAMPING * np.eye(count), gradient)
+        normal = sparse.csc_array((values, (rows, columns)), shape=(count, count))
+        return spsolve(normal + DAMPING * sparse.eye_array(count), gradient)
 
-    return gauss_newton(start.ravel(), step_at).reshape(start.shape) if blocks else start
+    solved = start.astype(float)
+    solved.flat[used] = gauss_newton(solved.flat[used], step_at)
+    return solved
 
 
 def _linearised(block: ResidualBlock, x: Floats) -> list[NDArray[Any]]:
@@ -64,6 +74,6 @@ def _linearised(block: ResidualBlock, x: Floats) -> list[NDArray[Any]]:
     nudged = np.stack([block.residuals(values + nudge) for nudge in NUDGE * np.eye(count)], 1)
     slopes = (nudged - residuals[:, None]) / NUDGE  # [n, k, m]
     weighted = slopes / (1 + (residuals**2).sum(1) / block.loss_scale)[:, None, None]
-    rows, columns = np.broadcast_arrays(block.unknowns[:, :, None], block.unknowns[:, None])
+    rows, columns = block.unknowns.repeat(count, 1), np.tile(block.unknowns, count)
     parts = rows, columns, weighted @ slopes.mT, block.unknowns, weighted @ residuals[..., None]
     return [part.ravel() for part in parts]

@@ -1,6 +1,7 @@
 """A placed panorama's room, in the floor's frame and in metres."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import permutations
@@ -16,6 +17,7 @@ from floorplan.core.geometry import (
     column_at,
     column_bearings,
     direction,
+    length_of,
     runs_around,
 )
 from floorplan.core.observations import Role, RoomLayout
@@ -114,7 +116,20 @@ class View:
                     doorway[run] *= self.params.blind_doorway_weight
         return doorway + self.layout.chance_of(Role.CLOSED_DOOR)
 
+    @cached_property
+    def window_chance(self) -> Floats:
+        """[columns]"""
+        return self.layout.chance_of(Role.WINDOW)
+
     def columns_of(self, points: Floats, count: int | None = None) -> Ints:
         """The column in which each of these points [..., 2] appears, of `count` if given."""
         bearings = bearing_of(points - self.position) - self.floor_from_camera.heading
         return column_at(bearings, count or len(self.depth))
+
+
+def sightings(views: Sequence[View], points: Floats) -> tuple[tuple[Ints, Ints], Floats]:
+    """Where each view sees each point [n, 2]: an index into [views, columns], and the range."""
+    rays = points - np.array([view.position for view in views])[:, None]
+    headings = np.array([view.floor_from_camera.heading for view in views])
+    columns = column_at(bearing_of(rays) - headings[:, None], len(views[0].depth))
+    return (np.arange(len(views))[:, None], columns), length_of(rays)

@@ -7,6 +7,7 @@ that spans a jump in depth cannot become one long diagonal door.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -15,9 +16,8 @@ from shapely import LineString
 
 from floorplan.assembly.dimensions import JAMB, MIN_THICKNESS
 from floorplan.assembly.openings.parameters import OpeningParameters
-from floorplan.assembly.views import View
+from floorplan.assembly.views import View, sightings
 from floorplan.core.geometry import Bools, Floats, length_of, right_of
-from floorplan.core.observations import Role
 
 STEP = 0.02  # between the points of a wall that are voted on
 
@@ -38,28 +38,24 @@ def openings_along(
     points, inward = _points_along(side)
     if len(points) * STEP < params.min_window_width:
         return
-    low, high = (
-        (side.min(0) - 2 * params.on_wall).tolist(),
-        (side.max(0) + 2 * params.on_wall).tolist(),
-    )
-    total, doors, windows = np.full(len(points), params.prior_weight), *np.zeros((2, len(points)))
-    for view in views:
-        distance = (view.position - side[0]) @ inward
-        if distance < params.on_threshold or _is_out_of_sight(view, low, high):
-            continue
-        columns, ranges = view.columns_of(points), length_of(points - view.position)
-        ahead = (view.points[columns] - side[0]) @ inward
-        if ahead.min() > 2 * params.on_wall:  # it is hidden
-            continue
-        error = view.error[columns]
-        tolerance = params.on_wall + error.clip(max=params.on_wall)
-        # A near, square, sure view counts most. One that sees on past the wall votes for neither.
-        weight = (ahead < tolerance) * distance / ranges / (ranges + 1) ** 2
-        weight /= 1 + (error / params.vague_sigma) ** 2
-        total += weight
-        weight *= ahead > -tolerance
-        doors += weight * view.door_chance[columns]
-        windows += weight * view.layout.chance_of(Role.WINDOW)[columns]
+    low = (side.min(0) - 2 * params.on_wall).tolist()
+    high = (side.max(0) + 2 * params.on_wall).tolist()
+    views = [view for view in views if not _is_out_of_sight(view, low, high)]
+    distances = (np.reshape([view.position for view in views], (-1, 2)) - side[0]) @ inward
+    in_front = distances >= params.on_threshold
+    if not (views := list(compress(views, in_front))):
+        return
+    at, ranges = sightings(views, points)
+    ahead = ((np.array([view.points for view in views]) - side[0]) @ inward)[at]
+    error = np.array([view.error for view in views])[at]
+    tolerance = params.on_wall + np.minimum(error, params.on_wall)
+    # A near, square, sure view counts most. One that sees on past the wall votes for neither.
+    weight = (ahead < tolerance) * distances[in_front, None] / ranges / (ranges + 1) ** 2
+    weight /= 1 + (error / params.vague_sigma) ** 2
+    total = params.prior_weight + weight.sum(0)
+    weight *= ahead > -tolerance
+    doors = (weight * np.array([view.door_chance for view in views])[at]).sum(0)
+    windows = (weight * np.array([view.window_chance for view in views])[at]).sum(0)
 
     for run in _runs((doors + windows) / total > 0.5, 0, params):
         is_door = ndimage.uniform_filter1d((doors - windows)[run], round(0.5 / STEP)) > 0
@@ -100,6 +96,7 @@ def _points_along(side: Floats) -> tuple[Floats, Floats]:
 
 def _runs(marked: Bools, min_width: float, params: OpeningParameters) -> list[slice]:
     """Stretches of marked points, across small breaks."""
-    at = np.flatnonzero(marked)
+    if not len(at := np.flatnonzero(marked)):
+        return []
     runs = np.split(at, np.flatnonzero(np.diff(at) * STEP > params.max_break + STEP) + 1)
     return [slice(run[0], run[-1] + 1) for run in runs if len(run) * STEP > min_width]

@@ -56,7 +56,8 @@ def optimised_poses(
 def _arrays(pairs: Sequence[PairPose]) -> tuple[Ints, Floats]:
     """Each pair's two cameras [pairs, 2], and its pose [pairs, 3]."""
     ends = np.array([(pair.a, pair.b) for pair in pairs], int).reshape(-1, 2)
-    return ends, np.reshape([pair.a_from_b.vector for pair in pairs], (-1, 3))
+    poses = [(pair.a_from_b.x, pair.a_from_b.y, pair.a_from_b.heading) for pair in pairs]
+    return ends, np.reshape(poses, (-1, 3))
 
 
 def _errors(poses: Floats, measured: Floats) -> Floats:

@@ -15,7 +15,7 @@ from floorplan.core.geometry import (
     column_at,
     column_bearings,
     length_of,
-    right_of,
+    turned,
 )
 from floorplan.core.observations import RoomLayout
 from floorplan.core.sampling import sample
@@ -52,10 +52,10 @@ def _compare(
     points = other_from_own.apply(near.points)
     ranges, bearings = length_of(points), bearing_of(points)
     columns = column_at(bearings, len(far.depth))
-    inward = right_of(np.roll(points, -1, 0) - np.roll(points, 1, 0))
+    inward = turned(near.inward, other_from_own.heading)
     facing = -(points * inward).sum(1) > params.min_compared_facing * ranges * length_of(inward)
     near_error, far_error = (
-        line.spread.clip(max=params.max_wall_spread) * line.depth for line in (near, far)
+        np.minimum(line.spread, params.max_wall_spread) * line.depth for line in (near, far)
     )
     on_wall = abs(ranges - far.depth[columns]) < params.same_wall + 2 * np.hypot(
         near_error, far_error[columns]
@@ -67,37 +67,43 @@ def _compare(
     mine = _wall(
         own.thumbnail,
         own.lens,
-        column_bearings(len(used))[used] + own.turn,
+        column_bearings(len(used))[None, used] + own.turn,
         near.depth[used],
         params,
     )
     shifts = np.radians(np.arange(-params.bearing_shift, params.bearing_shift + 1))
-    shifted = (bearings[used] + other.turn + shifts[:, None]).ravel()
-    theirs = _wall(other.thumbnail, other.lens, shifted, np.tile(ranges[used], len(shifts)), params)
-    theirs = theirs.reshape(len(shifts), *mine.shape)
-    # Every wall has a floor below it, so half the weight goes to what changes along the wall.
-    correlations = (
-        sum(_correlation(mine[None], theirs, axes, params) for axes in [(1,), (1, 2)]) / 2
-    )
-    return float(np.max(correlations)), count
+    shifted = bearings[used] + other.turn + shifts[:, None]
+    theirs = _wall(other.thumbnail, other.lens, shifted, ranges[used], params)
+    return float(_correlation(mine, theirs, params).max()), count
 
 
 def _wall(
     picture: Pixels, lens: float, bearings: Floats, ranges: Floats, params: PoseParameters
 ) -> Floats:
-    """[bearings, heights, 3]: the logarithm of its colour."""
-    heights = np.linspace(0.03, params.compared_height, 16)
-    colours = sample(picture, bearings[:, None], np.arctan2(lens - heights, ranges[:, None]))
-    return np.log(colours + np.float32(params.dark_level))
+    """Bearings [n, columns] to the logarithm of its colour [n, columns, heights, 3]."""
+    dips = np.arctan2(lens - np.linspace(0.03, params.compared_height, 16), ranges[:, None])
+    dips = np.tile(dips.astype(np.float32), (len(bearings), 1))
+    colours = sample(picture, bearings.reshape(-1, 1), dips)
+    return np.log(colours + np.float32(params.dark_level)).reshape(*bearings.shape, -1, 3)
 
 
-def _correlation(
-    one: Floats, other: Floats, axes: tuple[int, ...], params: PoseParameters
-) -> Floats:
-    """[n], of walls [n, bearings, heights, 3] less their means over `axes`."""
-    one, other = (wall - wall.mean(axes, keepdims=True) for wall in (one, other))
-    return (
-        2
-        * (one * other).mean((1, 2, 3))
-        / ((one**2 + other**2).mean((1, 2, 3)) + params.colour_noise)
-    )
+def _correlation(one: Floats, others: Floats, params: PoseParameters) -> Floats:
+    """[n], of one wall [1, columns, heights, 3] with n others.
+
+    Every wall has a floor below it, so half the weight goes to what changes along the wall.
+    """
+    walls = np.concatenate([one, others])
+    count, columns = walls.shape[:2]
+    rows = walls.reshape(count, columns, -1)
+    means = np.full(columns, 1 / columns, np.float32) @ rows
+    profiles = means.reshape(count, -1, 3)
+    along = _moments(rows - means[:, None])
+    whole = along + _moments(profiles - profiles.mean(1, keepdims=True))
+    products, squares = np.stack([along, whole], 1)
+    return (products / (squares[:, :1] + squares + params.colour_noise))[:, 1:].sum(0)
+
+
+def _moments(values: Floats) -> Floats:
+    """[n, ...] to [2, n]: the mean of each one's products with the first, and of its squares."""
+    flat = values.reshape(len(values), -1)
+    return np.array([flat @ flat[0], np.vecdot(flat, flat)]) / flat.shape[1]

@@ -5,6 +5,7 @@ Lengths are in camera heights.
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from floorplan.core.geometry import (
     Floats,
     Pose,
     bearing_of,
+    column_bearing,
     column_bearings,
     direction,
     length_of,
@@ -23,6 +25,8 @@ from floorplan.core.geometry import (
     wrap,
 )
 from floorplan.core.observations import Boundary, PairMatch
+
+LEAST_SIGMA = 0.01  # of a wall point, in any direction
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +54,14 @@ class WallPoints:
     error: Floats  # [n], of the range, as a share of it
 
     def covariance(self, bearing_sigma: float, heading: float = 0.0) -> Floats:
-        """[n, 2, 2]. A bearing is known much better than a range."""
-        rays = turned(self.at, heading)
-        axes = np.stack([rays * self.error[:, None], right_of(rays) * bearing_sigma], -1)
-        return axes @ axes.mT + 0.01**2 * np.eye(2)
+        """[3, n]: xx, xy and yy. A bearing is known much better than a range."""
+        (x, y), along, across = (
+            Pose(heading=heading).apply(self.at).T,
+            self.error**2,
+            bearing_sigma**2,
+        )
+        xx, yy = x * x * along + y * y * across, y * y * along + x * x * across
+        return np.array([xx + LEAST_SIGMA**2, x * y * (along - across), yy + LEAST_SIGMA**2])
 
     def reach(self) -> Floats:
         """[n]: how far off each may plausibly be. Capped, so a vague point cannot fit anything."""
@@ -123,13 +131,28 @@ def _gap(one: Pose, other: Pose) -> tuple[float, float]:
 
 
 def _wall_points(line: Boundary, bearings: Floats) -> WallPoints:
-    columns, log_depth = column_bearings(len(line.depth)), np.log(line.depth)
-    depth = np.exp(np.interp(bearings, columns, log_depth, period=math.tau))
-    spread = np.interp(bearings, columns, line.spread, period=math.tau)
+    count, wrapped = len(line.depth), wrap(bearings)
+    before = np.searchsorted(column_bearings(count), wrapped) - 1
+    after = (before + 1) % count
+    share = (wrapped - column_bearing(before, count)) * (count / math.tau)
+    step = np.log(line.depth[after] / line.depth[before])
+    depth = line.depth[before] * np.exp(share * step)
+    spread = line.spread[before] * (1 - share) + line.spread[after] * share
     # Between two columns that step in depth, the point may lie on either wall.
-    before = np.searchsorted(columns, wrap(bearings)) - 1
-    step = abs(np.roll(log_depth, -1) - log_depth)[before]
-    return WallPoints(depth[:, None] * direction(bearings), 0.01 + 1.4 * spread + 0.7 * step)
+    return WallPoints(depth[:, None] * direction(bearings), 0.01 + 1.4 * spread + 0.7 * abs(step))
+
+
+def _misalignment(p: Floats, q: Floats) -> Floats:
+    """[5, 2, n]: `pose.apply(q) - p` for points [n, 2], as factors of the pose's `_terms`."""
+    factors = np.zeros((5, 2, len(p)))
+    factors[0, 0] = factors[1, 1] = 1
+    factors[2], factors[3], factors[4] = q.T, right_of(q).T, -p.T
+    return factors
+
+
+def _terms(x: Any, y: Any, heading: Any) -> Floats:
+    """[5, ...], in which a pose's errors are linear."""
+    return np.array([x, y, np.cos(heading), np.sin(heading), heading * 0 + 1])
 
 
 def _ransac(
@@ -145,9 +168,9 @@ def _ransac(
     headings = np.append(headings, direct.heading)
     positions = np.vstack([positions, direct.position])
 
-    errors = length_of(turned(q, headings[:, None]) + positions[:, None] - p)
-    tolerance = 0.05 + np.hypot(in_a.reach(), in_b.reach())
-    votes = (weight / (1 + (errors / tolerance) ** 2)).sum(1)
+    factors = _misalignment(p, q) / (0.05 + np.hypot(in_a.reach(), in_b.reach()))
+    terms = _terms(*positions.T, headings).T
+    votes = 1 / (1 + (terms @ factors[:, 0]) ** 2 + (terms @ factors[:, 1]) ** 2) @ weight
     like_direct = length_of(positions - direct.position) < 0.3
     like_direct &= abs(wrap(headings - direct.heading)) < 0.15
     best = (votes + 2 * like_direct).argmax()  # the direct pose breaks near ties
@@ -169,27 +192,29 @@ def _refined(
     drawn to `upright`, if given.
     """
     sigma = params.bearing_sigma
-    precision = np.linalg.inv(in_a.covariance(sigma) + in_b.covariance(sigma, pose.heading))
-    jacobian = np.tile(np.eye(2, 3), (len(weight), 1, 1))
+    xx, xy, yy = in_a.covariance(sigma) + in_b.covariance(sigma, pose.heading)
+    factors = _misalignment(in_a.at, in_b.at)  # whitened next, by the covariances' Cholesky factors
+    factors[:, 1] = (factors[:, 1] - xy / xx * factors[:, 0]) / np.sqrt(yy - xy * xy / xx)
+    factors[:, 0] /= np.sqrt(xx)
+    flat = factors.reshape(5, -1)
     information = misfit = np.empty(0)
 
     def step_at(vector: Floats) -> Floats:
         nonlocal information, misfit
-        pose = Pose(*vector)
-        moved = pose.apply(in_b.at)
-        error = moved - in_a.at
-        misfit = np.einsum("ni,nij,nj->n", error, precision, error)
-        jacobian[..., 2] = right_of(moved - pose.position)
-        weighted = (weight / (1 + misfit / 3))[:, None, None] * jacobian.mT @ precision
+        pose, terms = Pose(*vector.tolist()), _terms(*vector)
+        error = terms @ flat
+        misfit = (error**2).reshape(2, -1).sum(0)
+        jacobian = np.array([flat[0], flat[1], terms[2] * flat[3] - terms[3] * flat[2]])
+        weighted = (jacobian.reshape(3, 2, -1) * (weight / (1 + misfit / 3))).reshape(3, -1)
 
         shift, turn = _gap(pose, direct)
         deviation = 0.025 + params.direct_sigma * math.hypot(pose.x, pose.y)
-        prior = np.diag(np.array([deviation, deviation, 0.04]) ** -2)
+        prior = np.array([deviation, deviation, 0.04]) ** -2
         prior /= 1 + (shift / 0.4) ** 2 + (turn / 0.2) ** 2
-        offset = np.append(pose.position - direct.position, wrap(pose.heading - direct.heading))
+        turned_by = math.remainder(pose.heading - direct.heading, math.tau)
 
-        information = (weighted @ jacobian).sum(0) + prior
-        gradient = np.einsum("nij,nj->i", weighted, error) + prior @ offset
+        information = weighted @ jacobian.T + np.diag(prior)
+        gradient = weighted @ error + prior * [pose.x - direct.x, pose.y - direct.y, turned_by]
         if upright is not None:
             information[2, 2] += params.square_sigma**-2
             gradient[2] += params.square_sigma**-2 * (pose.heading - upright)

@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from statistics import median
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from floorplan.assembly.views import View
 from floorplan.assembly.walls.faces import Face, find_faces
 from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.assembly.walls.segments import Segment
-from floorplan.core.geometry import Floats, Ints, Pose, direction, turned
+from floorplan.core.geometry import Floats, Ints, Pose, direction, turned, weighted_mean
 
 
 def bundle_adjusted(
@@ -72,12 +73,13 @@ def _wall_residuals(
 ) -> ResidualBlock:
     """How far each measured point lies off its face."""
     rows = [
-        (np.append(cameras[segment.view], wall), point, error, face.ends.mean(0), face.bearing)
+        ([*cameras[segment.view], *wall], point, error, face.ends, face.bearing)
         for face, wall in zip(faces, walls, strict=True)
         for segment in face.segments
         for point, error in _measured(segment, face, params)
     ]
-    unknowns, points, errors, middles, bearings = map(np.array, zip(*rows, strict=True))
+    unknowns, points, errors, ends, bearings = map(np.array, zip(*rows, strict=True))
+    middles = ends.mean(1)
 
     def residuals(x: Floats) -> Floats:
         placed = unit * x[:, :2] + np.exp(x[:, 3:4]) * turned(points, x[:, 2])
@@ -91,14 +93,14 @@ def _measured(segment: Segment, face: Face, params: WallParameters) -> list[tupl
     """Points of a segment in its camera's frame, each with its error across the wall."""
     view, count = segment.view, len(segment.columns)
     pieces = np.array_split(
-        segment.columns, np.clip(count // params.columns_per_point, 1, params.points_per_segment)
+        segment.columns, min(max(count // params.columns_per_point, 1), params.points_per_segment)
     )
     share = math.sqrt(len(pieces) * max(1, params.independent_columns / count))
-    across = view.error * (-view.rays @ face.normal).clip(0.5)
+    across = view.error * np.maximum(-view.rays @ face.normal, 0.5)
     return [
         (
-            view.height * np.average(view.layout.room.points[piece], 0, view.error[piece] ** -2),
-            share * float(np.median(across[piece])),
+            view.height * weighted_mean(view.layout.room.points[piece], view.error[piece] ** -2),
+            share * median(across[piece].tolist()),
         )
         for piece in pieces
     ]

@@ -14,7 +14,7 @@ from floorplan.assembly.dimensions import MIN_THICKNESS
 from floorplan.assembly.views import View
 from floorplan.assembly.walls.parameters import WallParameters
 from floorplan.assembly.walls.segments import Segment, find_segments
-from floorplan.core.geometry import Floats, direction, right_of, wrap
+from floorplan.core.geometry import Floats, direction, right_of, weighted_mean, wrap
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,9 @@ class Face:
         bearing = segments[0].bearing
         if _is_slanted(bearing):
             turns = wrap([segment.bearing - bearing for segment in segments])
-            bearing += float(np.average(turns, weights=weights))
+            bearing += float(weighted_mean(turns, weights))
         offsets = [segment.middle for segment in segments] @ direction(bearing)
-        return cls(bearing, float(np.average(offsets, weights=weights)), segments)
+        return cls(bearing, float(weighted_mean(offsets, weights)), segments)
 
     @cached_property
     def normal(self) -> Floats:
@@ -46,7 +46,7 @@ class Face:
     @cached_property
     def spans(self) -> Floats:
         """[segments, 2]: from where to where along it each segment lies."""
-        return np.sort([segment.ends @ self.along for segment in self.segments])
+        return np.sort([segment.ends for segment in self.segments] @ self.along)
 
     @cached_property
     def weight(self) -> float:
@@ -77,8 +77,8 @@ class Face:
 
     def overlap(self, ends: Floats) -> float:
         """The most that the line between `ends` [2, 2] runs beside one segment; negative: a gap."""
-        low, high = sorted(ends @ self.along)
-        return float((self.spans[:, 1].clip(max=high) - self.spans[:, 0].clip(min=low)).max())
+        low, high = sorted((ends @ self.along).tolist())
+        return max(min(stop, high) - max(start, low) for start, stop in self.spans.tolist())
 
     def beside(self, other: Face) -> float:
         """The most that one of its segments runs beside one of the other's."""
@@ -92,22 +92,35 @@ def slab(ends: Floats, thickness: float = MIN_THICKNESS) -> Polygon:
 
 
 def find_faces(views: Iterable[View], params: WallParameters) -> list[Face]:
-    return merge_segments(
-        (segment for view in views for segment in find_segments(view, params)), params
-    )
+    return merge_segments(find_segments(list(views), params), params)
 
 
 def merge_segments(segments: Iterable[Segment], params: WallParameters) -> list[Face]:
     """The surest segments found the faces; each of the rest joins the one that it fits best."""
+    ranked = sorted(segments, key=lambda segment: -segment.weight)
     faces: list[Face] = []
-    for segment in sorted(segments, key=lambda segment: -segment.weight):
-        misfits = [_misfit(face, segment, params) for face in faces]
-        if min(misfits, default=math.inf) <= 1:
-            best = int(np.argmin(misfits))
+    lines = np.zeros((len(ranked), 3))  # of the faces: a normal, and the offset along it
+    for segment in ranked:
+        near = _within_reach(lines[: len(faces)], segment, params)
+        misfits = [(_misfit(faces[k], segment, params), k) for k in near]
+        misfit, best = min(misfits, default=(math.inf, 0))
+        if misfit <= 1:
             faces[best] = Face.fitted((*faces[best].segments, segment))
         else:
+            best = len(faces)
             faces.append(Face.fitted((segment,)))
+        lines[best] = *faces[best].normal, faces[best].offset
     return _thickened(faces, params)
+
+
+def _within_reach(lines: Floats, segment: Segment, params: WallParameters) -> list[int]:
+    """The faces, of `lines` [n, 3], that look the segment's way and lie near it or may hide it."""
+    normals, offsets = lines[:, :2], lines[:, 2]
+    ahead = normals @ segment.middle - offsets
+    from_camera = abs(normals @ (segment.view.position - segment.middle))
+    is_near = abs(ahead) <= np.maximum(params.max_apart, params.max_overshoot * from_camera)
+    is_parallel = normals @ direction(segment.bearing) >= math.cos(params.same_direction)
+    return np.flatnonzero(is_near & is_parallel).tolist()
 
 
 def _is_slanted(bearing: float) -> bool:
@@ -115,9 +128,7 @@ def _is_slanted(bearing: float) -> bool:
 
 
 def _misfit(face: Face, segment: Segment, params: WallParameters) -> float:
-    """At most 1 where the segment may be a view of the face."""
-    if abs(math.remainder(face.bearing - segment.bearing, math.tau)) > params.same_direction:
-        return math.inf
+    """At most 1 where the segment may be a view of the face, which looks the same way."""
     ahead = float(segment.middle @ face.normal) - face.offset
     apart = abs(ahead)
     if apart > params.max_apart:

@@ -6,6 +6,7 @@ In a camera's own frame, +y is the direction of its image's centre column.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,10 @@ def wrap(angle: ArrayLike, period: float = math.tau) -> Floats:
 
 def direction(bearing: ArrayLike) -> Floats:
     """Bearings [...] in radians to unit vectors [..., 2]."""
-    return np.stack([np.sin(bearing), np.cos(bearing)], -1)
+    sin = np.sin(bearing)
+    vectors = np.empty((*sin.shape, 2), sin.dtype)
+    vectors[..., 0], vectors[..., 1] = sin, np.cos(bearing)
+    return vectors
 
 
 def bearing_of(vectors: Floats) -> Floats:
@@ -54,14 +58,22 @@ def turned_level(vectors: Floats, angle: ArrayLike) -> Floats:
     return np.concatenate([turned(vectors[..., :2], angle), vectors[..., 2:]], -1)
 
 
+def weighted_mean(values: Floats, weights: Floats) -> Floats:
+    """Of values [n, ...]. On a few of them `np.average` takes several times as long."""
+    return (values.T * weights).T.sum(0) / weights.sum()
+
+
 def column_bearing(column: ArrayLike, count: int) -> Floats:
     """Where a (fractional) column of `count` looks, in its camera's frame."""
     return math.tau * ((np.asarray(column) + 0.5) / count - 0.5)
 
 
+@cache
 def column_bearings(count: int) -> Floats:
-    """Where each of `count` columns looks, in its camera's frame."""
-    return column_bearing(np.arange(count), count)
+    """Where each of `count` columns looks, in its camera's frame. The array is read-only."""
+    bearings = column_bearing(np.arange(count), count)
+    bearings.setflags(write=False)
+    return bearings
 
 
 def column_at(bearing: Floats, count: int) -> Ints:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from floorplan.core.geometry import Floats, Pixels, column_bearings, direction
+from floorplan.core.geometry import Floats, Pixels, column_bearings, direction, right_of
 
 # The layout network's classes of room, in its order. "empty" is an unfurnished room of any use.
 ROOM_KINDS = (
@@ -53,6 +53,11 @@ class Boundary:
     def points(self) -> Floats:
         """[columns, 2], in the camera's frame."""
         return self.depth[:, None] * direction(column_bearings(len(self.depth)))
+
+    @cached_property
+    def inward(self) -> Floats:
+        """[columns, 2]: the wall's normal, as long as the chord between the columns beside."""
+        return right_of(np.roll(self.points, -1, 0) - np.roll(self.points, 1, 0))
 
     def scaled(self, factor: float) -> Boundary:
         return Boundary(self.depth * factor, self.spread)
