@@ -79,7 +79,7 @@ def draft(
         if earlier := before_puts(corrections, constraints):
             before = assemble(tour, camera_height, earlier)
             constraints = after_puts(corrections, constraints, before)
-        with meanwhile(eye.loaders if eye and not cache.looks else ()):
+        with meanwhile(eye.loaders if eye else ()):
             plan = assemble(tour, camera_height, constraints, track)
             looked = second_look(as_stored(plan), eye, cache.looks, track)
         cache.draft = Draft.of(key, replace(as_stored(looked), scale=plan.scale), tour)

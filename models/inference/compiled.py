@@ -1,21 +1,23 @@
 """Models compiled by OpenVINO. They are exported once, and kept in the user's cache."""
 
-import io
 import os
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Lock
 from typing import Any
 
+import numpy as np
 from filelock import FileLock
 
 from floorplan.core.digests import code_digest, digest_of
 from floorplan.core.errors import FloorplanError
 from floorplan.core.geometry import Floats, Pixels
-from floorplan.core.output import DRAFTS, unzipped, user_cache, write_files, zipped
-from floorplan.core.threads import cores
+from floorplan.core.mapped import MappedEntry, mapped_zip
+from floorplan.core.output import DRAFTS, user_cache, write_files, zipped
+from floorplan.core.threads import background, cores, in_threads
 from floorplan.models.inference.engines import Arrays
 from floorplan.models.inference.runtime import OUTPUT, openvino
 
@@ -25,6 +27,7 @@ KEPT = 6  # sets of exported networks, of up to 135 MB each
 # Two threads that first hand OpenVINO an array at the same moment deadlock, as its bindings set
 # themselves up. So threads take turns in them, and only wait for their results side by side.
 _BINDINGS = Lock()
+_LOADER = background()
 
 type Export = Callable[[], tuple[str, dict[str, Any]]]  # a label, and OpenVINO's models by name
 
@@ -32,6 +35,7 @@ type Export = Callable[[], tuple[str, dict[str, Any]]]  # a label, and OpenVINO'
 def compiled(weights: str, export: Export) -> tuple[str, dict[str, Requests]]:
     """What `export` gives, which is called only if these `weights`, a digest, are new.
 
+    Stored models load in the background, in `export`'s order, and each waits only for itself.
     One core takes one input: that is fastest, and rounds alike on any number of cores.
     """
     core = openvino.Core()
@@ -46,19 +50,26 @@ def compiled(weights: str, export: Export) -> tuple[str, dict[str, Requests]]:
     machine = core.get_property("CPU", "FULL_DEVICE_NAME"), abilities, openvino.__version__
     name = digest_of(weights, code_digest("floorplan.models"), repr(machine))
     file = user_cache() / "networks" / f"{name}.zip"
+
+    def built(graph: Any) -> Any:
+        return core.compile_model(graph, "CPU", settings)
+
+    def imported(entry: MappedEntry) -> Any:
+        with _BINDINGS:
+            blob = openvino.Tensor(np.frombuffer(entry.data, np.uint8), shared_memory=True)
+        model = core.import_model(blob, "CPU", settings)
+        entry.page_out()  # OpenVINO has copied most weights, into the layout that it computes in
+        return model
+
     with _one_at_a_time(file.parent):
-        if LABEL not in (models := _stored(file)):
-            label, graphs = export()
-            models = {
-                name: core.compile_model(graph, "CPU", settings).export_model().getvalue()
-                for name, graph in graphs.items()
-            }
-            _store(file, models := models | {LABEL: label.encode()})
-    with _BINDINGS:
-        return models.pop(LABEL).decode(), {
-            name: Requests(core.import_model(io.BytesIO(model), "CPU", settings))
-            for name, model in models.items()
-        }
+        if LABEL in (stored := _stored(file)):
+            label = bytes(stored.pop(LABEL).data).decode()
+            return label, {n.partition(" ")[2]: Requests(imported, e) for n, e in stored.items()}
+        label, graphs = export()
+        models = dict(zip(graphs, in_threads(built, graphs.values()), strict=True))
+        blobs = {f"{k:02} {n}": models[n].export_model().getvalue() for k, n in enumerate(models)}
+        _store(file, blobs | {LABEL: label.encode()})
+    return label, {name: Requests(lambda model: model, each) for name, each in models.items()}
 
 
 def _store(file: Path, models: dict[str, bytes]) -> None:
@@ -70,11 +81,11 @@ def _store(file: Path, models: dict[str, bytes]) -> None:
             old.unlink()
 
 
-def _stored(file: Path) -> dict[str, bytes]:
+def _stored(file: Path) -> dict[str, MappedEntry]:
     """Nothing, if it is missing or damaged."""
     with suppress(OSError):
         os.utime(file)  # the sets that were used last are kept
-    return unzipped(file)
+    return mapped_zip(file)
 
 
 @contextmanager
@@ -92,22 +103,27 @@ def _one_at_a_time(folder: Path) -> Iterator[None]:
 class Requests:
     """A model's buffers, a set for each thread that may call it at once."""
 
-    def __init__(self, model: Any) -> None:
-        self.names = [
+    def __init__[Source](self, load: Callable[[Source], Any], source: Source) -> None:
+        self.source = source  # the model reads weights from it for as long as it lives
+        self.idle: SimpleQueue[Any] = SimpleQueue()
+        self.names: Future[list[str]] = _LOADER.submit(lambda: self._prepare(load(source)))
+
+    def _prepare(self, model: Any) -> list[str]:
+        """Gives the names of its outputs."""
+        for _ in range(cores()):
+            self.idle.put(model.create_infer_request())
+        return [
             next(name.removeprefix(OUTPUT) for name in output.names if name.startswith(OUTPUT))
             for output in model.outputs
         ]
-        self.idle: SimpleQueue[Any] = SimpleQueue()
-        for _ in range(cores()):
-            self.idle.put(model.create_infer_request())
 
     def run(self, given: Floats | Pixels) -> Arrays:
-        request = self.idle.get()
+        names, request = self.names.result(), self.idle.get()
         try:
             with _BINDINGS:
                 request.start_async(given)
             request.wait()
             with _BINDINGS:
-                return dict(zip(self.names, request.results.values(), strict=True))
+                return dict(zip(names, request.results.values(), strict=True))
         finally:
             self.idle.put(request)
