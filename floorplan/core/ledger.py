@@ -19,6 +19,7 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     digests: tuple[str, ...]  # two while it is being replaced
     from_edit: bool = False  # that plan was edited, so `reconstruct` cannot make this file again
     photos: dict[str, str] = {}  # those whose pixels it holds: file names by digest
+    key: str = ""  # of all that it was made from, if it is slow to make
 
 
 def read_ledger(folder: Path) -> dict[str, Entry]:
@@ -40,6 +41,16 @@ def unedited(folder: Path) -> dict[str, Entry]:
         if (entry := ledger.get(path.name)) and (digest := content_digest(path)) in entry.digests:
             ours[path.name] = replace(entry, digests=(digest,))
     return ours
+
+
+def made_under(folder: Path, key: str) -> bytes | None:
+    """The content of our file with this key, if it is still as we wrote it."""
+    for name, entry in read_ledger(folder).items():
+        if entry.key == key and (path := folder / name).is_file():
+            data = path.read_bytes()
+            if (digest_of(data),) == entry.digests[:1]:  # a second one is an earlier key's
+                return data
+    return None
 
 
 def is_ours(path: Path) -> bool:

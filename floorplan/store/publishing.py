@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from floorplan.core.choices import Format, formats_named
 from floorplan.core.digests import digest_of
-from floorplan.core.ledger import Entry, holds_pixels, unedited
+from floorplan.core.ledger import Entry, holds_pixels, made_under, unedited
 from floorplan.core.plan import LEFT_OUT, FloorPlan
 from floorplan.export.drawing.floors import DrawingOptions
 from floorplan.export.formats import PlanFiles
@@ -26,7 +27,7 @@ def export_plan(
 
     Earlier files go in any case if they are `unwanted`, or show a photograph that is left out.
     """
-    chosen, files = formats_named(formats), PlanFiles(plan, look)
+    chosen, files = formats_named(formats), PlanFiles(plan, look, partial(made_under, folder))
     contents = {name: data for kind in chosen for name, data in getattr(files, kind)().items()}
     source, photos = digest_of(files.document), plan.photos()
     is_edited = source != plan.origin
@@ -53,6 +54,7 @@ def export_plan(
             list(files.notes),
             from_edit=is_edited,
             photos=files.photos,
+            keys=files.keys,
             keep=keep,
             remove=remove,
         )

@@ -39,13 +39,14 @@ def publish(
     *,
     from_edit: bool = False,
     photos: Mapping[str, str] | None = None,
+    keys: Mapping[str, str] | None = None,
     keep: Collection[str] = (),
     remove: Collection[str] = (),
 ) -> Written:
     """Files from another `source` go: those of the same formats, or all if this `supersedes`.
 
     Whatever their source, our files named in `keep` stay, and those in `remove` go.
-    `from_edit` and `photos` are as in the ledger's `Entry`.
+    `from_edit`, `photos` and each file's key in `keys` are as in the ledger's `Entry`.
     """
     with locked(folder):
         ours = unedited(folder)
@@ -54,7 +55,8 @@ def publish(
         new = {}
         for name, data in contents.items():
             shown = dict(photos) if photos and holds_pixels(name) else {}
-            new[names[name]] = Entry(name, source, (digest_of(data),), from_edit, shown)
+            key = (keys or {}).get(name, "")
+            new[names[name]] = Entry(name, source, (digest_of(data),), from_edit, shown, key)
         # A kill between two renames must leave both the old and the new known as ours.
         either = ours | new
         for name in ours.keys() & new.keys():

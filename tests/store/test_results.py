@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from floorplan import FloorPlan, FloorplanError, api
+from floorplan.core.ledger import read_ledger
+from floorplan.export import mesh
 from floorplan.models.files import SHIPPED
 from floorplan.models.inference.predictor import Predictor
 from floorplan.store.results import publish
@@ -49,6 +51,22 @@ def test_a_link_is_not_written_through_and_a_damaged_ledger_costs_no_file(tmp_pa
     publish(out, NEW, "2", supersedes=True)
     assert visible(out) == {"a.svg": b"old", "a.new.svg": b"new", "b.new.json": b"new"}
     assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_model_is_painted_again_only_if_it_would_differ(tour, monkeypatch):
+    model, painted, real = tour / "floorplan/model.glb", [], mesh.plan_scene
+    monkeypatch.setattr(mesh, "plan_scene", lambda *given: painted.append(1) or real(*given))
+    before, shown = model.read_bytes(), read_ledger(model.parent)[model.name].photos
+    (tour / "corrections.txt").write_text("rename 05.jpg to Den")
+    succeed("reconstruct", tour, "--camera-height", 1.5)
+    assert (painted, model.read_bytes()) == ([], before)
+    assert read_ledger(model.parent)[model.name].photos == shown
+
+    model.write_bytes(b"edited")
+    succeed("reconstruct", tour, "--camera-height", 1.5)
+    assert (painted, model.with_name("model.new.glb").read_bytes()) == ([1], before)
+    succeed("reconstruct", tour, "--camera-height", 1.6)
+    assert model.with_name("model.new.glb").read_bytes() != before
 
 
 def test_a_rerun_leaves_no_stale_sheet_and_keeps_an_edited_one(tour):

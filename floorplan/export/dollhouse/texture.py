@@ -20,6 +20,7 @@ from floorplan.core.geometry import (
 from floorplan.core.plan import Camera, Floor
 from floorplan.core.sampling import sample_rays
 from floorplan.core.shapes import polygons_of, sides_of
+from floorplan.core.threads import in_threads
 from floorplan.export.dollhouse.atlas import CELL, Atlas, Chart
 
 FLOOR_COLOUR, WALL_COLOUR, CUT_COLOUR = (176, 142, 104), (232, 230, 224), (88, 94, 102)
@@ -53,29 +54,28 @@ class _Cells:
         return cls(points.astype(np.float32), normals.astype(np.float32), charts, at)
 
 
+@dataclass(frozen=True, eq=False)
+class _Patch:
+    """What one panorama gives to one chart."""
+
+    low: Ints  # [2], the atlas's cells from here up to `high`
+    high: Ints
+    weights: Floats  # by cell
+    colours: Pixels  # by texel, times their weights
+
+
 def painted(atlas: Atlas, floor: Floor, pictures: Mapping[Camera, bytes]) -> Pixels:
     """[rows, columns, 3], RGB. `pictures` are JPEGs."""
     cells, (across, down) = _Cells.of(atlas), atlas.cells
     sums = np.zeros((down * CELL, across * CELL, 3), np.uint8)
     covered = np.zeros((down, across), np.float32)
-    shares = _shares([_merits(cells, camera, floor) for camera in pictures], len(cells.chart))
-    for (camera, jpeg), (seen, share) in zip(pictures.items(), shares, strict=True):
-        flags = cv2.IMREAD_REDUCED_COLOR_2
-        picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), flags) if len(seen) else None
-        if picture is None:
-            continue
-        weights = np.zeros_like(covered)
-        weights[*cells.at[seen].T[::-1]] = share
-        covered += weights
-        for number in np.unique(cells.chart[seen]):
-            at = cells.at[seen[cells.chart[seen] == number]]
-            chart, corner = atlas.charts[number], atlas.corners[number]
-            low = np.maximum(at.min(0) - 1, corner)
-            high = np.minimum(at.max(0) + 2, corner + chart.cells)
-            colours = _seen_from(
-                camera, np.asarray(picture, np.uint8), chart, low - corner, high - corner
-            )
-            _add(sums[_window(low, high, CELL)], colours, weights[_window(low, high)])
+    merits = list(in_threads(lambda camera: _merits(cells, camera, floor), pictures))
+    shares = _shares(merits, len(cells.chart))
+    views = zip(pictures.items(), shares, strict=True)
+    for patches in in_threads(lambda view: _patches(atlas, cells, *view[0], *view[1]), views):
+        for patch in patches:
+            covered[_window(patch.low, patch.high)] += patch.weights
+            _add(sums[_window(patch.low, patch.high, CELL)], patch.colours)
 
     for chart, corner in zip(atlas.charts, atlas.corners, strict=True):
         texels = sums[_window(corner, corner + chart.cells, CELL)]
@@ -86,8 +86,29 @@ def painted(atlas: Atlas, floor: Floor, pictures: Mapping[Camera, bytes]) -> Pix
                 if known.any()
                 else _plain(chart, atlas.floor_faces)
             )
-            _add(texels, np.full_like(texels, usual.clip(0, 255)), 1 - known)
+            _add(texels, _weighted(np.full_like(texels, usual.clip(0, 255)), 1 - known))
     return np.asarray(cv2.cvtColor(sums, cv2.COLOR_BGR2RGB), np.uint8)
+
+
+def _patches(
+    atlas: Atlas, cells: _Cells, camera: Camera, jpeg: bytes, seen: Ints, share: Floats
+) -> list[_Patch]:
+    """Of the cells that are `seen`, of each of which the camera has a `share`."""
+    flags = cv2.IMREAD_REDUCED_COLOR_2
+    decoded = cv2.imdecode(np.frombuffer(jpeg, np.uint8), flags) if len(seen) else None
+    if decoded is None:
+        return []
+    picture, charts, patches = np.asarray(decoded, np.uint8), cells.chart[seen], []
+    for number in np.unique(charts):
+        at = cells.at[seen[charts == number]]
+        chart, corner = atlas.charts[number], atlas.corners[number]
+        low = np.maximum(at.min(0) - 1, corner)
+        high = np.minimum(at.max(0) + 2, corner + chart.cells)
+        weights = np.zeros((high - low)[::-1], np.float32)
+        weights[*(at - low).T[::-1]] = share[charts == number]
+        colours = _seen_from(camera, picture, chart, low - corner, high - corner)
+        patches.append(_Patch(low, high, weights, _weighted(colours, weights)))
+    return patches
 
 
 def _merits(cells: _Cells, camera: Camera, floor: Floor) -> tuple[Ints, Floats]:
@@ -150,11 +171,16 @@ def _seen_from(camera: Camera, picture: Pixels, chart: Chart, low: Ints, high: I
     return sample_rays(picture, x, y, z)
 
 
-def _add(texels: Pixels, colours: Pixels, weights: Floats) -> None:
-    """In place. `weights` are by cell."""
+def _add(texels: Pixels, colours: Pixels) -> None:
+    """In place, and up to white."""
+    texels[:] = cv2.add(texels, colours)
+
+
+def _weighted(colours: Pixels, weights: Floats) -> Pixels:
+    """`weights` are by cell."""
     by_cell = cv2.merge([(weights * 255).round().clip(0, 255).astype(np.uint8)] * 3)
     smooth = cv2.resize(by_cell, None, fx=CELL, fy=CELL, interpolation=cv2.INTER_LINEAR)
-    texels[:] = cv2.add(texels, cv2.multiply(colours, smooth, scale=1 / 255))
+    return np.asarray(cv2.multiply(colours, smooth, scale=1 / 255), np.uint8)
 
 
 def _window(low: Ints, high: Ints, size: int = 1) -> tuple[slice, slice]:

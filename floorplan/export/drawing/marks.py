@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -112,6 +113,7 @@ def text_width(text: str) -> float:
     return sum(map(_letter_width, text))
 
 
+@cache
 def _letter_width(letter: str) -> float:
     if letter > "ɏ":  # past the Latin letters
         is_narrow = letter.islower() and unicodedata.east_asian_width(letter) not in "WF"

@@ -6,6 +6,7 @@ import math
 from PIL import Image
 
 from floorplan.core.plan import FloorPlan
+from floorplan.core.threads import in_threads
 
 FULL_WIDTH, LEAST_WIDTH = 2048, 1024  # pixels; under the second a door's frame is a blur
 AT_FULL_WIDTH = 60  # panoramas, which then take 16 MB: mail servers refuse about 25
@@ -20,7 +21,8 @@ def report_pictures(plan: FloorPlan) -> dict[str, bytes]:
         return jpegs
     width = FULL_WIDTH * math.sqrt(AT_FULL_WIDTH / len(jpegs))
     width = max(LEAST_WIDTH, int(width // WIDTH_STEP) * WIDTH_STEP)
-    return {digest: _shrunk(jpeg, width) for digest, jpeg in jpegs.items()}
+    shrunk = in_threads(lambda jpeg: _shrunk(jpeg, width), jpegs.values())
+    return dict(zip(jpegs, shrunk, strict=True))
 
 
 def _shrunk(jpeg: bytes, width: int) -> bytes:
