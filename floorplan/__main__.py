@@ -3,12 +3,31 @@
 All imports wait until Ctrl-C can be caught.
 """
 
+import gc
+import os
 import sys
 
 INTERRUPTED = 130  # the exit status that shells give after Ctrl-C
+YOUNG_OBJECTS = 50_000  # between collections; with Python's 2,000 they take a tenth of all imports
 
 
 def main(name: str | None = None) -> None:
+    gc.set_threshold(YOUNG_OBJECTS)
+    try:
+        _run(name)
+    except SystemExit as end:
+        if end.code == INTERRUPTED:
+            from floorplan.core.threads import has_background
+
+            if has_background():  # Python would wait for it to end
+                sys.stdout.flush()
+                os._exit(INTERRUPTED)
+        raise
+    finally:
+        gc.freeze()  # or Python searches every library's objects for garbage as it exits
+
+
+def _run(name: str | None) -> None:
     interrupts: list[int] = []
 
     def interrupt(number: int, _frame: object) -> None:

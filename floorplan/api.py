@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from floorplan.core.choices import Device, choice
@@ -25,6 +26,7 @@ NO_SECOND_LOOK = "Names, doors and windows get no second look until you run `flo
 
 log = logging.getLogger(__name__)
 _last: Predictor | None = None
+_CHOOSING = Lock()  # so that tours which run at once share their models
 
 
 def reconstruct(
@@ -65,7 +67,15 @@ def reconstruct(
 def load_models(
     weights: str | Path | None, device: Device, second_look: bool | str | Path
 ) -> tuple[Predictor, Eye | None]:
-    return _predictor(weights, device), _eye(second_look, device)
+    with _CHOOSING:
+        return _predictor(weights, device), _eye(second_look, device)
+
+
+def start_networks(weights: str | Path | None, device: Device) -> None:
+    """On a CPU they then load in the background, ready for the next call that needs them."""
+    with _CHOOSING:
+        predictor = _predictor(weights, device)
+    _ = predictor.engine
 
 
 def single_room(

@@ -12,6 +12,10 @@ NAME = "cache.zip"
 PICTURE = ".jpg"  # after a photograph's digest
 
 
+def has_archive(folder: Path) -> bool:
+    return (folder / STORE / NAME).exists()
+
+
 def read_archive(folder: Path) -> dict[str, bytes]:
     return unzipped(folder / STORE / NAME)
 

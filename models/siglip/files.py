@@ -30,10 +30,12 @@ class Published:
             ) from error
 
     def cached(self, file: str = WEIGHTS) -> Path | None:
-        from huggingface_hub import try_to_load_from_cache
+        """By the cache's documented layout: the library's own look-up is slow to import."""
+        from huggingface_hub.constants import HF_HUB_CACHE
 
-        found = try_to_load_from_cache(self.repository, file, revision=self.revision)
-        return Path(found) if isinstance(found, str) else None
+        folder = Path(HF_HUB_CACHE, "--".join(["models", *self.repository.split("/")]))
+        found = folder / "snapshots" / self.revision / file
+        return found if found.is_file() else None
 
     def is_in(self, folder: Path) -> bool:
         return (folder / self.name).is_file() and (folder / self.name).stat().st_size == self.size

@@ -63,6 +63,29 @@ def test_a_fault_of_ours_stops_no_other_tour(tmp_path, monkeypatch):
     assert "ZeroDivisionError" in result.stdout
 
 
+NEVER_ENDING = """
+import os, signal, threading
+from floorplan.__main__ import main
+from floorplan.commands.batch import outcomes
+
+def attempt(job):
+    if job.tour.name == "a":
+        os.kill(os.getpid(), signal.SIGINT)
+    threading.Event().wait()
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+outcomes.attempt = attempt
+main()
+"""
+
+
+def test_ctrl_c_does_not_wait_for_the_tours_at_work(tmp_path):
+    tours = [tour_of(tmp_path / name, "05.jpg") for name in "ab"]
+    command = [sys.executable, "-c", NEVER_ENDING, "reconstruct", *tours]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stderr) == (130, "")
+
+
 def test_ray_loses_no_tour_when_a_worker_is_killed(tmp_path):
     needs(find_spec("ray"), "the extra ray")
     names = sorted(path.name for path in PANOS.glob("*.jpg"))

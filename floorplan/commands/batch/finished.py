@@ -11,6 +11,7 @@ import msgspec
 
 from floorplan.core.ledger import STORE
 from floorplan.core.output import write_files, writing_to
+from floorplan.store.archive import has_archive
 from floorplan.store.results import locked
 
 if TYPE_CHECKING:
@@ -58,9 +59,18 @@ def finishing(out: Path, key: str, totals: Totals) -> Iterator[list[Path]]:
 
 
 def finished(out: Path, key: str) -> Totals | None:
+    mark = _read(out)
+    is_whole = mark and all((out / name).is_file() for name in mark.files)
+    return mark.totals if mark and mark.key == key and is_whole else None
+
+
+def has_new_pictures(out: Path, count: int) -> bool:
+    """Whether a tour of so many surely has some that the cache in `out` lacks."""
+    return count > mark.totals.pictures if (mark := _read(out)) else not has_archive(out)
+
+
+def _read(out: Path) -> _Mark | None:
     try:
-        mark = msgspec.json.decode((out / STORE / MARK).read_bytes(), type=_Mark)
+        return msgspec.json.decode((out / STORE / MARK).read_bytes(), type=_Mark)
     except OSError, msgspec.DecodeError:
         return None
-    is_whole = all((out / name).is_file() for name in mark.files)
-    return mark.totals if mark.key == key and is_whole else None

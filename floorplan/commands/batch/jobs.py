@@ -83,11 +83,14 @@ def run_job(
     job: Job, folder: TourFolder, key: str, track: Track = untracked
 ) -> tuple[FloorPlan, Written]:
     from floorplan.commands.batch.finished import Totals, finishing
-    from floorplan.export.drawing.floors import DrawingOptions
-    from floorplan.store.publishing import export_plan
 
     options = job.options
     check_writable(job.out)
+    _load_ahead(job, folder)
+
+    from floorplan.export.drawing.floors import DrawingOptions
+    from floorplan.store.publishing import export_plan
+
     removed: list[Path] = []
     plan = api.reconstruct(
         folder,
@@ -104,6 +107,22 @@ def run_job(
         written = export_plan(plan, job.out, options.formats, look, options.unwanted)
         files += written.files
     return plan, replace(written, removed=removed + written.removed)
+
+
+def _load_ahead(job: Job, folder: TourFolder) -> None:
+    """If the tour has new panoramas, the networks load on one core while the other imports."""
+    from floorplan.commands.batch.finished import has_new_pictures
+    from floorplan.photos.reading import has_panorama_header
+
+    photos = folder.photos.values()
+    if has_new_pictures(job.out, len(photos)) and any(map(has_panorama_header, photos)):
+        api.start_networks(job.options.weights, job.options.device)
+
+        # In the order in which any job imports them, so that one beside this waits its turn.
+        import floorplan.pipeline  # noqa: F401
+        from floorplan.export.formats import import_writers
+
+        import_writers(job.options.formats)
 
 
 def job_inputs(job: Job) -> tuple[TourFolder, str]:

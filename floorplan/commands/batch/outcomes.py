@@ -1,12 +1,17 @@
-"""One tour of a batch, tried so that no fault of it stops the rest."""
+"""The tours of a batch, each tried so that no fault of it stops the rest."""
 
 import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
 from dataclasses import dataclass
 from typing import Literal
 
 from floorplan.commands.batch.finished import Totals, finished
 from floorplan.commands.batch.jobs import Job, job_inputs, run_job
 from floorplan.core.errors import error_line
+from floorplan.core.threads import background, cores
+
+AT_ONCE = 2  # tours: the networks of one take the cores that the other's solver leaves idle
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,16 @@ class Outcome:
     totals: Totals | None = None
     seconds: float = 0.0
     remark: str = ""
+
+
+def outcomes_here(jobs: Sequence[Job]) -> Iterator[Outcome]:
+    """As they finish."""
+    pool = background(min(AT_ONCE, cores()))
+    try:
+        for done in as_completed([pool.submit(attempt, job) for job in jobs]):
+            yield done.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def attempt(job: Job) -> Outcome:

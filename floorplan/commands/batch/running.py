@@ -10,7 +10,7 @@ from rich.text import Text
 
 from floorplan.commands.batch.cluster import outcomes_on_ray
 from floorplan.commands.batch.jobs import Job
-from floorplan.commands.batch.outcomes import Outcome, attempt
+from floorplan.commands.batch.outcomes import Outcome, outcomes_here
 from floorplan.commands.terminal import say, shown
 from floorplan.models.files import SHIPPED, weight_files
 
@@ -21,7 +21,7 @@ def run_batch(jobs: Sequence[Job], ray: str | None) -> bool:
     """Whether no tour failed."""
     weight_files(jobs[0].options.weights or SHIPPED)  # a mistake that every tour would repeat
     outcomes = {}
-    for outcome in outcomes_on_ray(jobs, ray) if ray else map(attempt, jobs):
+    for outcome in outcomes_on_ray(jobs, ray) if ray else outcomes_here(jobs):
         outcomes[outcome.job] = outcome
         lead = f"[{len(outcomes)}/{len(jobs)}] {outcome.status}"
         remark = f": {outcome.remark}" if outcome.remark else f": wrote {outcome.job.out}"
