@@ -39,7 +39,8 @@ class FreeSpace:
         spread = np.array([layout.farthest.spread for layout in layouts])
         points = np.array([layout.farthest.points for layout in layouts])
         inward = np.array([layout.farthest.inward for layout in layouts])
-        self.vectors = np.moveaxis([points, inward], -1, 0).copy()  # [x or y, 2, cameras, columns]
+        # [x or y, point or normal, cameras, columns]
+        self.vectors = np.stack([points, inward]).transpose(3, 0, 1, 2).copy()
         self.slack = (self.tolerance + 2 * spread * self.depth)[:, :: self.stride]
         # A door may be shut in one photograph and open in the next, so it contradicts nothing.
         shut = np.array([layout.chance_of(Role.CLOSED_DOOR) for layout in layouts])

@@ -169,7 +169,7 @@ def _ransac(
     positions = np.vstack([positions, direct.position])
 
     factors = _misalignment(p, q) / (0.05 + np.hypot(in_a.reach(), in_b.reach()))
-    terms = _terms(*positions.T, headings).T
+    terms = _terms(positions[:, 0], positions[:, 1], headings).T
     votes = 1 / (1 + (terms @ factors[:, 0]) ** 2 + (terms @ factors[:, 1]) ** 2) @ weight
     like_direct = length_of(positions - direct.position) < 0.3
     like_direct &= abs(wrap(headings - direct.heading)) < 0.15
