@@ -9,13 +9,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from floorplan.core.geometry import Floats, Pixels
+from floorplan.core.geometry import Bools, Floats, Ints, Pixels
 
 BLUR, OWN_BLUR = 0.68, 0.5  # pixels: of the first layer, and what a picture has already
 OCTAVES, LAYERS = 4, 3  # and the layers of an octave
 MIN_CONTRAST = 0.15  # grey levels: very little, for white stairwells
 MAX_ELONGATION = 10  # of a blob's curvatures; more is an edge
 BORDER = 3  # pixels
+NEIGHBOURS = np.ones((3, 3), np.uint8)
+CANDIDATES = 4  # of an octave, for each blob that is wanted: most strong extrema lie on edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,7 @@ class Blobs:
 
     places: Floats  # [n, 2], pixels across and down
     sizes: Floats  # [n], pixels
+    is_dark: Bools  # [n]: than its surroundings
     descriptors: Floats  # [n, 128], unit vectors: RootSIFT
 
 
@@ -32,33 +35,34 @@ def find_blobs(grey: Pixels, most: int) -> Blobs:
     first = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), (BLUR**2 - OWN_BLUR**2) ** 0.5)
     octaves = []
     for octave in range(OCTAVES):
-        layers = [first]
-        for step in np.sqrt(np.diff(blurs**2)):
-            layers.append(cv2.GaussianBlur(layers[-1], (0, 0), step))
-        octaves.append(_extrema(np.diff(layers, axis=0)) * [2**octave, 2**octave, 1, 1])
+        layers = np.empty((len(blurs), *first.shape), np.float32)
+        layers[0] = first
+        for k, step in enumerate(np.sqrt(np.diff(blurs**2))):
+            cv2.GaussianBlur(layers[k], (0, 0), step, layers[k + 1])
+        octaves.append(_extrema(layers, most) * [2**octave, 2**octave, 1, 1])
         octaves[-1][:, 2] += octave * LAYERS
-        first = layers[LAYERS][::2, ::2].copy()
+        first = layers[LAYERS, ::2, ::2]
 
     found = np.concatenate(octaves)
-    x, y, level, _ = found[np.argsort(-found[:, 3], kind="stable")[:most]].T
+    x, y, level, contrast = found[np.argsort(-abs(found[:, 3]), kind="stable")[:most]].T
     places, sizes = np.c_[x, y], 2 * BLUR * 2 ** (level / LAYERS)
-    return Blobs(places, sizes, _descriptors(grey, places, sizes, level))
+    return Blobs(places, sizes, contrast > 0, _descriptors(grey, places, sizes, level))
 
 
-def _extrema(differences: Floats) -> Floats:
-    """Of an octave [layers, rows, columns], to [n, 4]: x, y, the fractional layer and contrast."""
-    strength = abs(differences)
-    near = np.array([cv2.dilate(each, np.ones((3, 3), np.uint8)) for each in strength])
-    around = np.maximum(np.maximum(near[:-2], near[1:-1]), near[2:])
-    is_peak = (strength[1:-1] >= around) & (around > MIN_CONTRAST)
-    inner = is_peak[:, BORDER:-BORDER, BORDER:-BORDER]
-    at = np.add(np.unravel_index(np.flatnonzero(inner), inner.shape), [[1], [BORDER], [BORDER]])
+def _extrema(layers: Floats, most: int) -> Floats:
+    """Of an octave [blurs, rows, columns], to [n, 4]: x, y, the fractional layer and contrast."""
+    (_, rows, columns), flat, at = layers.shape, layers.ravel(), _peaks(layers)
 
-    def beside(layers: int, down: int, across: int) -> Floats:
-        return differences[at[0] + layers, at[1] + down, at[2] + across]
+    def beside(up: int, down: int, across: int) -> Floats:
+        there = at + ((up * rows + down) * columns + across)
+        return flat[there + rows * columns] - flat[there]
 
+    if len(at) > CANDIDATES * most:
+        at = np.sort(
+            at[np.argpartition(-abs(beside(0, 0, 0)), CANDIDATES * most)[: CANDIDATES * most]]
+        )
     peak = beside(0, 0, 0)
-    after, before = (np.array([beside(*way) for way in k * np.eye(3, dtype=int)]) for k in (1, -1))
+    after, before = (np.array([beside(k, 0, 0), beside(0, k, 0), beside(0, 0, k)]) for k in (1, -1))
     (ds, dy, dx), (ss, yy, xx) = (after - before) / 2, after + before - 2 * peak
     xy = (beside(0, 1, 1) + beside(0, -1, -1) - beside(0, 1, -1) - beside(0, -1, 1)) / 4
     determinant = xx * yy - xy * xy
@@ -67,16 +71,28 @@ def _extrema(differences: Floats) -> Floats:
     )
     steps = np.array([yy * dx - xy * dy, xx * dy - xy * dx, ds])[:, is_blob]
     steps /= np.array([determinant, determinant, ss])[:, is_blob]
-    return np.c_[(at[::-1, is_blob] - steps).T, abs(peak[is_blob])]
+    places = np.unravel_index(at[is_blob], layers.shape)[::-1]
+    return np.column_stack([*(places - steps), peak[is_blob]])
+
+
+def _peaks(layers: Floats) -> Ints:
+    """The flat indices of the differences that are at least as strong as their 26 neighbours."""
+    strengths, peaks = list(map(cv2.absdiff, layers[1:], layers[:-1], strict=True)), []
+    for k in range(1, len(strengths) - 1):
+        around = np.maximum(strengths[k - 1], strengths[k], out=strengths[k - 1])
+        np.maximum(around, strengths[k + 1], out=around)
+        is_peak = strengths[k] >= cv2.dilate(around, NEIGHBOURS, around)
+        is_peak &= around > MIN_CONTRAST
+        is_peak[:BORDER] = is_peak[-BORDER:] = is_peak[:, :BORDER] = is_peak[:, -BORDER:] = False
+        peaks.append(k * is_peak.size + np.flatnonzero(is_peak))
+    return np.concatenate(peaks)
 
 
 def _descriptors(grey: Pixels, places: Floats, sizes: Floats, levels: Floats) -> Floats:
     octaves, layers = np.divmod(levels.round().astype(int).clip(1) - 1, LAYERS)
     packed = octaves + ((layers + 1) << 8)  # as OpenCV keeps them
-    points = [
-        cv2.KeyPoint(x, y, size, 0, 0, octave)
-        for (x, y), size, octave in zip(places.tolist(), sizes, packed.tolist(), strict=True)
-    ]
+    each = zip(*places.T.tolist(), sizes.tolist(), packed.tolist(), strict=True)
+    points = [cv2.KeyPoint(x, y, size, 0, 0, octave) for x, y, size, octave in each]
     sift = cv2.SIFT.create(nOctaveLayers=LAYERS, sigma=BLUR)
     counts = np.asarray(sift.compute(grey, points)[1] if points else np.empty((0, 128)), np.float32)
     return np.sqrt(counts / counts.sum(1, keepdims=True).clip(1))

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from floorplan.core.geometry import Floats, Pixels
-from floorplan.core.sampling import sample_rays
+from floorplan.core.sampling import angles_of, sample
 from floorplan.frontend.blobs import find_blobs
 from floorplan.photos.edges import Edges
 from floorplan.photos.horizon import Lines
@@ -24,6 +24,8 @@ MAX_EDGES = 6000  # that give the walls' bearing
 
 @dataclass(frozen=True, eq=False)
 class WallView:
+    """The dark keypoints of a view, or the bright ones: neither match the others."""
+
     rays: Floats  # [n, 3]: x to the right, y = 1 ahead, z up
     sizes: Floats  # [n]
     descriptors: Floats  # [n, 128], unit vectors
@@ -35,9 +37,9 @@ class WallView:
 @dataclass(frozen=True, eq=False)
 class Keypoints:
     axis: float  # radians: the first view's bearing in the picture. The rest follow clockwise
-    views: list[WallView]
+    views: list[tuple[WallView, ...]]  # the dark and the bright
 
-    def facing(self, quarters: int) -> list[WallView]:
+    def facing(self, quarters: int) -> list[tuple[WallView, ...]]:
         """The views, from the one that is so many quarter turns on."""
         return self.views[quarters:] + self.views[:quarters]
 
@@ -49,14 +51,19 @@ def find_keypoints(jpeg: bytes) -> Keypoints:
     return Keypoints(axis, [_view(grey, axis + k * math.pi / 2) for k in range(4)])
 
 
-def _view(grey: Pixels, bearing: float) -> WallView:
-    (right, down), cos, sin = _grid(), math.cos(bearing), math.sin(bearing)
-    flat = sample_rays(grey, right * cos + sin, cos - right * sin, -down)
+def _view(grey: Pixels, bearing: float) -> tuple[WallView, ...]:
+    bearings, dips = _grid()
+    flat = sample(grey, bearings + math.remainder(bearing, math.tau), dips)
     blobs = find_blobs(flat, MAX_KEYPOINTS)
     x, y = (blobs.places / FOCAL - REACH).T
-    return WallView(np.column_stack([x, np.ones_like(x), -y]), blobs.sizes, blobs.descriptors)
+    rays = np.column_stack([x, np.ones_like(x), -y])
+    kinds = blobs.is_dark, ~blobs.is_dark
+    return tuple(WallView(rays[own], blobs.sizes[own], blobs.descriptors[own]) for own in kinds)
 
 
 @cache
-def _grid() -> tuple[Floats, ...]:
-    return np.meshgrid(*(np.arange(-r, r, 1 / FOCAL).astype(np.float32) for r in REACH))
+def _grid() -> tuple[Floats, Floats]:
+    """The bearings [columns] and dips [rows, columns] of a view straight ahead."""
+    right, down = np.meshgrid(*(np.arange(-r, r, 1 / FOCAL).astype(np.float32) for r in REACH))
+    bearings, dips = angles_of(right, np.ones_like(right), -down)
+    return bearings[0], dips

@@ -1,6 +1,6 @@
 """Matches keypoints where the pair network fails: on stairs, and for shots that it leaves alone.
 
-Keypoints cost about as much as the networks do, so they are found in few panoramas.
+Keypoints cost more than all other work on a picture, so they are found in few panoramas.
 """
 
 import math
@@ -27,7 +27,9 @@ FAINT_STAIRS = 0.3  # a chance
 MAX_PARTNERS = 30  # of a shot on stairs
 SURE_OVERLAP = 6.0  # log-odds; it makes sets of shots, of those whose rooms are clear
 MAX_LOOSE = 4  # shots, of a set that is tried with others
-LOOSE_PAIRS = 2, 7  # for such a set: at first, and if those give no plain sightline
+# For such a set, the most pairs and their least log-odds of overlap: at first, and if those give
+# no plain sightline. Each further pair costs a picture's keypoints, and unlikely ones give none.
+FIRST_TRY, SECOND_TRY = (2, 0.0), (7, 2.0)
 PLAIN_SUPPORT = 25  # patches
 
 
@@ -66,12 +68,11 @@ def with_sightlines(
     is_clear = np.array([not layout.is_vague for layout in tour.layouts], bool)
     sure = (tour.overlap > SURE_OVERLAP) & np.outer(is_clear, is_clear)
     _, sets = connected_components(sure, directed=False)
-    first, most = LOOSE_PAIRS
-    sight([*_by_stairs(tour, sets, descriptors), *_loose(tour, sets, first)])
+    sight([*_by_stairs(tour, sets, descriptors), *_loose(tour, sets, *FIRST_TRY)])
     plain = [p for p, lines in found.items() for line in lines if line.support >= PLAIN_SUPPORT]
     for a, b in indices_of(plain, tour.files):
         sets[sets == sets[a]] = sets[b]
-    sight(_loose(tour, sets, most))
+    sight(_loose(tour, sets, *SECOND_TRY))
     for pair, lines in found.items():
         cache.keep_sightlines(digests(pair), lines)
     return replace(tour, sightlines={pair: line for pair in sorted(found) for line in found[pair]})
@@ -99,9 +100,9 @@ def _by_stairs(
         yield from ((file, other) for other in nsmallest(MAX_PARTNERS, gaps, gaps.__getitem__))
 
 
-def _loose(tour: ObservedTour, sets: Ints, count: int) -> Iterator[FilePair]:
+def _loose(tour: ObservedTour, sets: Ints, count: int, min_odds: float) -> Iterator[FilePair]:
     """Each small set's likeliest pairs with other shots."""
     for label in np.flatnonzero(np.bincount(sets) <= MAX_LOOSE):
-        pairs = np.argwhere((tour.overlap > 0) & np.outer(sets == label, sets != label))
+        pairs = np.argwhere((tour.overlap > min_odds) & np.outer(sets == label, sets != label))
         ranked = pairs[np.argsort(-tour.overlap[*pairs.T], kind="stable")]
         yield from ((tour.files[a], tour.files[b]) for a, b in ranked[:count])

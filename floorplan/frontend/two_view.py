@@ -5,17 +5,19 @@ Their walls leave four headings. Under each, two matches fix the line between th
 
 import math
 from heapq import nlargest
+from itertools import chain
 
 import numpy as np
-from scipy.optimize import least_squares
 
 from floorplan.core.geometry import Bools, Floats, Ints, turned_level
 from floorplan.core.observations import Sightline
 from floorplan.frontend.keypoints import Keypoints, WallView
+from floorplan.photos.levelling import UP
 
 MAX_RATIO, MAX_DISTANCE = 0.9, 0.45  # of descriptors: the nearest to the next, and the nearest
-HEADINGS, SCREENED = 2, 300  # that are tried, by the matches of so many keypoints of each view
-SAMPLES = 300
+SCREENED = 150  # of each view's dark and bright keypoints, whose matches rank the headings
+RIVAL = 0.5  # of the best heading's matches, with which the second is tried too
+SAMPLES, REFINEMENTS = 300, 8
 EPIPOLAR_TOLERANCE = 0.008  # radians
 AXIS_SIGMA = 0.01  # radians, of the heading that two pictures' walls give
 SIZE_TOLERANCE = 0.2  # of a point's range, between its keypoints' sizes and its parallax
@@ -24,14 +26,15 @@ MIN_SUPPORT = 6  # in patches; chance often gives fewer
 
 
 def find_sightline(a: Keypoints, b: Keypoints) -> Sightline | None:
-    likeliest = nlargest(HEADINGS, range(4), lambda quarters: _promise(a, b, quarters))
-    found = (_under(a, b, quarters) for quarters in likeliest)
+    promises = [_promise(a, b, quarters) for quarters in range(4)]
+    likeliest = nlargest(2, range(4), promises.__getitem__)
+    found = (_under(a, b, k) for k in likeliest if promises[k] >= RIVAL * max(promises))
     best = max(filter(None, found), key=lambda line: line.support, default=None)
     return best if best and best.support >= MIN_SUPPORT else None
 
 
 def _promise(a: Keypoints, b: Keypoints, quarters: int) -> int:
-    facing = zip(a.views, b.facing(quarters), strict=True)
+    facing = zip(chain(*a.views), chain(*b.facing(quarters)), strict=True)
     return sum(_matched(*(view.strongest(SCREENED) for view in pair)).shape[1] for pair in facing)
 
 
@@ -40,7 +43,8 @@ def _under(a: Keypoints, b: Keypoints, quarters: int) -> Sightline | None:
     heading = a.axis - b.axis - quarters * math.pi / 2
     rays = [
         turned_level(_matched(*pair), a.axis + k * math.pi / 2)
-        for k, pair in enumerate(zip(a.views, b.facing(quarters), strict=True))
+        for k, views in enumerate(zip(a.views, b.facing(quarters), strict=True))
+        for pair in zip(*views, strict=True)
     ]
     in_a, in_b = np.concatenate(rays, 1)
     if len(in_a) < MIN_SUPPORT:
@@ -66,21 +70,20 @@ def _matched(a: WallView, b: WallView) -> Floats:
     """[2, n, 3]: mutual nearest neighbours' rays. b's are as long as the sizes suggest."""
     if min(len(a.sizes), len(b.sizes)) < 2:
         return np.empty((2, 0, 3))
-    cosines, rows = a.descriptors @ b.descriptors.T, np.arange(len(a.sizes))
+    cosines = a.descriptors @ b.descriptors.T
     nearest: Ints = cosines.argmax(1)
-    best = cosines[rows, nearest]
-    kept = (best == cosines.max(0)[nearest]) & (2 - 2 * best < MAX_DISTANCE**2)
-    cosines[rows, nearest] = -1
-    kept &= 1 - best < MAX_RATIO**2 * (1 - cosines.max(1))
+    best = cosines[np.arange(len(nearest)), nearest]
+    [kept] = np.nonzero(2 - 2 * best < MAX_DISTANCE**2)
+    kept = kept[best[kept] == cosines.max(0)[nearest[kept]]]
+    cosines[kept, nearest[kept]] = -1
+    kept = kept[1 - best[kept] < MAX_RATIO**2 * (1 - cosines[kept].max(1))]
     farther = a.sizes[kept] / b.sizes[nearest[kept]]
     return np.stack([a.rays[kept], b.rays[nearest[kept]] * farther[:, None]])
 
 
-def _epipolar_errors(directions: Floats, in_a: Floats, in_b: Floats) -> Floats:
-    """[directions, matches], in radians: Sampson's."""
-    a, b = _unit(in_a), _unit(in_b)
-    slopes = 2 - (directions @ a.T) ** 2 - (directions @ b.T) ** 2
-    return directions @ np.cross(a, b).T / np.sqrt(slopes.clip(1e-6))
+def _sampson_gains(directions: Floats, a: Floats, b: Floats) -> Floats:
+    """[directions, matches]: they turn the epipolar products of unit rays into radians."""
+    return 1 / np.sqrt((2 - (directions @ a.T) ** 2 - (directions @ b.T) ** 2).clip(1e-6))
 
 
 def _inliers(directions: Floats, in_a: Floats, in_b: Floats, tolerance: float) -> Bools:
@@ -88,18 +91,27 @@ def _inliers(directions: Floats, in_a: Floats, in_b: Floats, tolerance: float) -
     steps = in_a - in_b
     aside = (steps**2).sum(1) - (directions @ steps.T).clip(0) ** 2
     is_sized = (aside < SIZE_TOLERANCE**2 * (in_a**2).sum(1)) & directions.any(1, keepdims=True)
-    return is_sized & (abs(_epipolar_errors(directions, in_a, in_b)) < tolerance)
+    a, b = _unit(in_a), _unit(in_b)
+    errors = directions @ np.cross(a, b).T * _sampson_gains(directions, a, b)
+    return is_sized & (abs(errors) < tolerance)
 
 
 def _refined(direction: Floats, in_a: Floats, in_b: Floats) -> tuple[Floats, float]:
-    """The direction, and the turn to add to the heading."""
-
-    def residuals(x: Floats) -> Floats:
-        [errors] = _epipolar_errors(_unit(x[None, :3]), in_a, turned_level(in_b, x[3]))
-        return np.r_[2 * errors / EPIPOLAR_TOLERANCE, x[3] / AXIS_SIGMA, x[:3] @ x[:3] - 1]
-
-    x = least_squares(residuals, np.append(direction, 0), loss="cauchy", max_nfev=8).x
-    return _unit(x[:3]), float(x[3])
+    """The direction, and the turn to add to the heading: Gauss-Newton under a Cauchy loss."""
+    a, b, turn = _unit(in_a), _unit(in_b), 0.0
+    planes, by_turn = np.cross(a, b), np.cross(a, np.cross(b, UP))  # the turn is small
+    for _ in range(REFINEMENTS):
+        gains = _sampson_gains(direction, a, b) * 2 / EPIPOLAR_TOLERANCE
+        turned = planes + turn * by_turn
+        products, across = turned @ direction, np.linalg.svd(direction[None])[2][1:]
+        errors = np.append(products * gains, turn / AXIS_SIGMA)
+        slopes = np.zeros((3, len(errors)))
+        slopes[:2, :-1] = across @ turned.T * gains
+        slopes[2] = np.append(by_turn @ direction * gains, 1 / AXIS_SIGMA)
+        weighted = slopes / (1 + errors**2)
+        step = np.linalg.lstsq(weighted @ slopes.T, weighted @ errors)[0]
+        direction, turn = _unit(direction - step[:2] @ across), turn - float(step[2])
+    return direction, turn
 
 
 def _unit(vectors: Floats) -> Floats:

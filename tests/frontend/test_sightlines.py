@@ -43,6 +43,13 @@ def test_a_blob_is_found_at_its_place_and_size(radius):
     assert np.linalg.norm(blobs.descriptors[0]) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("contrast", [-100, 100])
+def test_dark_blobs_are_told_from_bright_ones(contrast):
+    y, x = np.indices((120, 160))
+    spot = 128 + contrast * np.exp(-((x - 50) ** 2 + (y - 60) ** 2) / 18)
+    assert find_blobs(spot.round().astype(np.uint8), 1).is_dark.tolist() == [contrast < 0]
+
+
 def test_keypoints_give_the_line_between_cameras_at_two_elevations():
     (a, low), (b, high) = FOOT, HALFWAY
     line = find_sightline(find_keypoints(photograph(*FOOT)), find_keypoints(photograph(*HALFWAY)))
