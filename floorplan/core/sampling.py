@@ -8,7 +8,7 @@ import numpy as np
 from floorplan.core.geometry import Floats, Pixels, direction
 
 GRID_STEP = 8  # pixels between the rays that a rotation is worked out for
-POLAR = math.radians(4)  # so near to a pole of the old picture, every ray is
+POLAR = 3 * GRID_STEP  # pixels: so near to a pole of the old picture, every ray is
 
 
 def sample(
@@ -55,7 +55,7 @@ def sample_rotated(picture: Pixels, old_from_new: Floats, interpolation: int) ->
         )
 
     tilt = math.acos(np.clip(old_from_new[2, 2], -1, 1))
-    cap = math.ceil((tilt + POLAR) / math.pi * rows)
+    cap = math.ceil(tilt / math.pi * rows) + POLAR
     if 2 * cap >= rows or old_from_new[0, 0] < 0:  # or a turn that may jump the seam
         return band(0, rows)
     inner = rows - 2 * cap

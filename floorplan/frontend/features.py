@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from floorplan.core.geometry import Floats
@@ -19,6 +18,8 @@ from floorplan.photos.preparing import LevelPanorama, thumbnail
 
 # Of `uprightness`: 95% of real rooms have more, and none that is turned over.
 PLAINLY_UPRIGHT = 0.6
+# A mean log spread that most rooms are under, and none that is turned over or on its side.
+CLEAR = -3.0
 UPRIGHTNESS_WEIGHT = 0.5  # against the mean log spread of the floor line, in choosing a way up
 ASIDE_SLACK = 0.2  # of `uprightness`, by which another way up may look worse and still be tried
 TURN_COST = 0.7  # in the same units: few pictures are the wrong way up, unless their tags say so
@@ -92,12 +93,13 @@ def _other_zeniths(panorama: LevelPanorama, layout: RoomLayout) -> list[tuple[Fl
         return []
     own, tagged = uprightness(panorama.thumbnail), panorama.tagged_up
     found = [(tagged, 0.0)] if tagged is not None and tilt_of(tagged) > 0.75 * MAX_TILT else []
-    others = [-UP] if own < PLAINLY_UPRIGHT else []
+    is_plain = own > 0 and _is_room(layout) and layout.log_spread < CLEAR
+    others = [-UP] if own < PLAINLY_UPRIGHT and not is_plain else []
     if others or not _is_room(layout) or layout.is_vague:
-        small = np.asarray(cv2.pyrDown(panorama.source), np.uint8)
+        small = thumbnail(panorama.source)
         for axis in room_axes(panorama.source):
-            turned = uprightness(thumbnail(rotated(small, upright(axis))))
-            is_aside = abs(axis[2]) < math.cos(MAX_TILT)
-            if is_aside and abs(turned) > max(own - ASIDE_SLACK, PLAINLY_UPRIGHT):
-                others.append(axis * np.sign(turned))
+            if abs(axis[2]) < math.cos(MAX_TILT):
+                turned = uprightness(rotated(small, upright(axis)))
+                if abs(turned) > max(own - ASIDE_SLACK, PLAINLY_UPRIGHT):
+                    others.append(axis * np.sign(turned))
     return found + [(up, TURN_COST) for up in others if all(up @ f < 0.95 for f, _ in found)]

@@ -13,13 +13,13 @@ from floorplan.core.geometry import (
     column_bearings,
     direction,
 )
-from floorplan.photos.edges import edge_planes
+from floorplan.photos.edges import Edges, edge_planes
 from floorplan.photos.grey import grey_of
 from floorplan.photos.horizon import Lines
 from floorplan.photos.levelling import UP
 
 TOLERANCE = math.radians(2.5)  # within which a line points at a vanishing point
-LINES_WIDTH = 1024
+MAX_EDGES = 600
 
 
 def uprightness(thumbnail: Pixels) -> float:
@@ -40,12 +40,13 @@ def darkest_column(pixels: Pixels) -> int:
 
 def room_axes(pixels: Pixels) -> Floats:
     """[3, 3]: three directions at right angles in which most lines run. One of them is vertical."""
-    lines = Lines.of(pixels, LINES_WIDTH)
+    lines = Lines.along(Edges.of(pixels), MAX_EDGES)
     _, planes = edge_planes(lines.bearings, lines.rows, lines.normals)
+    scaled, weights = (planes.T / TOLERANCE).astype(np.float32), lines.lengths.astype(np.float32)
 
     def best(*directions: Floats) -> int:
-        votes = (lines.lengths / (1 + (d @ planes.T / TOLERANCE) ** 2) ** 2 for d in directions)
-        return int(np.sum([each.sum(1) for each in votes], 0).argmax())
+        offs = (each.astype(np.float32) @ scaled for each in directions)
+        return int(np.sum([(1 / (1 + off**2)) ** 2 @ weights for off in offs], 0).argmax())
 
     bearings, rises = np.meshgrid(column_bearings(144), column_bearings(144)[72:108])
     level = direction(bearings.ravel()) * np.cos(rises.ravel())[:, None]

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -23,3 +24,14 @@ def test_a_vague_shot_is_turned_only_to_what_looks_like_a_room(aside, is_turned,
     monkeypatch.setattr(features, "_other_zeniths", lambda *_: [(np.array([1.0, 0, 0]), 0.7)])
     [(found, _)] = features.extract_features([level(PANOS / "00.jpg")], None, 1)
     assert (found.up is not None) == is_turned
+
+
+@pytest.mark.parametrize(("spread", "passes"), [(0.01, 1), (0.08, 2)])
+def test_a_clear_room_with_a_dull_ceiling_is_encoded_once(spread, passes, monkeypatch):
+    layout = layout_at(CAMERAS[0])
+    room = replace(layout.room, spread=np.full_like(layout.room.spread, spread))
+    encode = Mock(return_value=[Encoded(replace(layout, room=room), None, None)])
+    monkeypatch.setattr(features, "encode_facing", encode)
+    monkeypatch.setattr(features, "uprightness", lambda _: 0.3)
+    features.extract_features([level(PANOS / "00.jpg")], None, 1)
+    assert encode.call_count == passes

@@ -13,7 +13,7 @@ from floorplan.photos import finding
 from floorplan.photos.exposure import well_exposed
 from floorplan.photos.finding import find_photos
 from floorplan.photos.gpano import Tags
-from floorplan.photos.levelling import levelled, zenith
+from floorplan.photos.levelling import levelled, rotated, zenith
 from floorplan.photos.preparing import level, thumbnail
 from floorplan.photos.reading import UnusablePhoto
 from floorplan.photos.repeats import repeats
@@ -177,6 +177,13 @@ def test_a_tilt_is_found_to_half_a_degree_whatever_the_tags_say(number):
     pixels = tilted(pixels_of(NAMES[number]), tilt)
     for hint in None, Tags(gpano(PosePitchDegrees=-7, PoseRollDegrees=5)).up:
         assert degrees_between(zenith(pixels, hint), tilt.inv().apply([0, 0, 1])) < 0.5
+
+
+@pytest.mark.parametrize("degrees", [0.5, 4, 40, 90, 180])
+def test_a_rotation_is_exact_at_the_seam_and_the_poles_too(degrees):
+    pixels, tilt = pixels_of(), lean(degrees, towards=1)
+    gaps = abs(rotated(pixels, tilt.as_matrix()) - tilted(pixels, tilt).astype(int)).mean(2)
+    assert max(gaps.mean(0).max(), gaps.mean(1).max()) < 2
 
 
 def test_levelling_gives_the_level_picture_back():
