@@ -3,6 +3,7 @@
 All imports wait until Ctrl-C can be caught.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -13,18 +14,32 @@ YOUNG_OBJECTS = 50_000  # between collections; with Python's 2,000 they take a t
 
 def main(name: str | None = None) -> None:
     gc.set_threshold(YOUNG_OBJECTS)
+    status: list[int] = []
+    atexit.register(_skip_teardown, status)  # the first, so it runs after the libraries' own
     try:
         _run(name)
     except SystemExit as end:
+        status += [end.code] if isinstance(end.code, int) else []
         if end.code == INTERRUPTED:
             from floorplan.core.threads import has_background
 
             if has_background():  # Python would wait for it to end
-                sys.stdout.flush()
-                os._exit(INTERRUPTED)
+                _exit(INTERRUPTED)
         raise
+
+
+def _skip_teardown(status: list[int]) -> None:
+    """To free each library's objects takes a tenth of a rerun. Only torch may depend on it."""
+    if status and "torch" not in sys.modules:
+        _exit(status[0])
+
+
+def _exit(status: int) -> None:
+    try:
+        for stream in filter(None, [sys.stdout, sys.stderr]):
+            stream.flush()
     finally:
-        gc.freeze()  # or Python searches every library's objects for garbage as it exits
+        os._exit(status)
 
 
 def _run(name: str | None) -> None:
