@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from floorplan.core.geometry import Floats, Pixels, direction
+from floorplan.core.geometry import Floats, Ints, Pixels, direction
 
 GRID_STEP = 8  # pixels between the rays that a rotation is worked out for
 POLAR = 3 * GRID_STEP  # pixels: so near to a pole of the old picture, every ray is
@@ -38,7 +38,7 @@ def sample_rotated(picture: Pixels, old_from_new: Floats, interpolation: int) ->
     """
     rows, columns = picture.shape[:2]
 
-    def places(down: Floats, across: Floats) -> tuple[Floats, Floats]:
+    def places(down: Floats | Ints, across: Floats | Ints) -> tuple[Floats, Floats]:
         """Where these rows and columns lie in the old picture, without a jump at its seam."""
         bearings = ((across + 0.5) / columns - 0.5).astype(np.float32) * math.tau
         dips = ((down[:, None] + 0.5) / rows - 0.5).astype(np.float32) * math.pi
@@ -59,12 +59,13 @@ def sample_rotated(picture: Pixels, old_from_new: Floats, interpolation: int) ->
     if 2 * cap >= rows or old_from_new[0, 0] < 0:  # or a turn that may jump the seam
         return band(0, rows)
     inner = rows - 2 * cap
+    within = np.s_[GRID_STEP : GRID_STEP + inner, GRID_STEP : GRID_STEP + columns]
     down, across = (
         (np.arange(-1, count // GRID_STEP + 2) + 0.5) * GRID_STEP - 0.5
         for count in (inner, columns)
     )
     x, y = (
-        cv2.resize(part, None, None, GRID_STEP, GRID_STEP)[GRID_STEP:, GRID_STEP:][:inner, :columns]
+        np.asarray(cv2.resize(part, None, None, GRID_STEP, GRID_STEP), np.float32)[within]
         for part in places(cap + down, across)
     )
     middle = _remapped(picture, x, y, interpolation)

@@ -66,7 +66,7 @@ def is_two_circles(pixels: Pixels) -> bool:
     if 3 * DARK <= ground <= BRIGHT:
         return False
     contrast = abs(tops - ground).mean()
-    spread = max(np.quantile(abs(part - ground), 0.9) for part in (outside, beside))
+    spread = max(float(np.quantile(abs(part - ground), 0.9)) for part in (outside, beside))
     return bool(contrast > max(DARK, 3 * spread))
 
 
