@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from floorplan.core.geometry import Floats, bearing_of, length_of, wrap
+from floorplan.core.geometry import Floats, bearing_of, length_of, weighted_mean, wrap
 from floorplan.core.observations import Boundary
 
 QUARTER_TURN = math.pi / 2
@@ -13,11 +13,13 @@ SLANT = math.radians(4)  # a wall this far off the axes has half a weight in the
 
 def main_axis(bearings: Floats, weights: Floats) -> float:
     """The commonest of these directions in radians, within an eighth of a turn of zero."""
-    gaps = wrap(bearings - bearings[:, None], QUARTER_TURN)
-    axis = float(bearings[(weights / (1 + (gaps / SLANT) ** 2)).sum(1).argmax()])
+    wrapped = wrap(bearings, QUARTER_TURN)
+    gaps = abs(wrapped - wrapped[:, None])
+    gaps = np.minimum(gaps, QUARTER_TURN - gaps)
+    axis = float(bearings[(weights / (SLANT**2 + gaps**2)).sum(1).argmax()])
     for _ in range(3):
         gap = wrap(bearings - axis, QUARTER_TURN)
-        axis += float(np.average(gap, weights=1e-9 + weights / (1 + (gap / SLANT) ** 2)))
+        axis += float(weighted_mean(gap, 1e-9 + weights / (1 + (gap / SLANT) ** 2)))
     return float(wrap(axis, QUARTER_TURN))
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from floorplan.assembly.least_squares import ResidualBlock, prior, solve_least_squares
 from floorplan.assembly.poses.parameters import PoseParameters
-from floorplan.assembly.poses.relative_pose import matched_points
+from floorplan.assembly.poses.relative_pose import drawn_pairs, matched_points
 from floorplan.core.geometry import Bools, Floats, length_of
 from floorplan.core.observations import Correspondence, PairMatch, RoomLayout
 
@@ -120,19 +120,22 @@ def _log_ratio(match: PairMatch, params: PoseParameters) -> tuple[float, float] 
     in_a, in_b, weight = matched_points(match, params)
     if len(weight) < params.min_matches:
         return None
-    i, j = np.random.default_rng(0).choice(
-        len(weight), (2, params.height_spans), p=weight / weight.sum()
-    )
+    i, j = drawn_pairs(weight, params.height_spans)
     by_a, by_b = (length_of(points.at[i] - points.at[j]) + 1e-6 for points in (in_a, in_b))
     variance = (length_of(in_a.at) * in_a.error) ** 2 + (length_of(in_b.at) * in_b.error) ** 2
     precision = by_a * by_b / (variance[i] + variance[j])
-    low, ratio, high = np.quantile(
-        np.log(by_a / by_b), [0.25, 0.5, 0.75], weights=precision, method="inverted_cdf"
-    )
+    low, ratio, high = _quartiles(np.log(by_a / by_b), precision)
     error = math.hypot(
         params.height_shared_sigma, params.height_match_sigma / len(weight) ** 0.5, (high - low) / 2
     )
     return (ratio, error) if high - low < params.height_max_scatter else None
+
+
+def _quartiles(values: Floats, weights: Floats) -> Floats:
+    """[3], weighted. `np.quantile` gives the same, but takes several times as long."""
+    order = values.argsort()
+    totals = weights[order].cumsum()
+    return values[order[np.searchsorted(totals / totals[-1], [0.25, 0.5, 0.75])]]
 
 
 def _near_middle(logs: Floats, within: float) -> Bools:

@@ -4,6 +4,8 @@ The pair network goes more by a room's shape than by its appearance, and confuse
 So the walls that both cameras should see are sampled from both pictures, and correlated.
 """
 
+from functools import cache
+
 import numpy as np
 
 from floorplan.assembly.poses.parameters import PoseParameters
@@ -16,6 +18,7 @@ from floorplan.core.geometry import (
     column_bearings,
     length_of,
     turned,
+    weighted_mean,
 )
 from floorplan.core.observations import RoomLayout
 from floorplan.core.sampling import sample
@@ -39,7 +42,7 @@ def photometric_consistency(
         None, [_compare(a, b, a_from_b.inverse(), params), _compare(b, a, a_from_b, params)]
     )
     found = np.array(list(sides))
-    return float(np.average(found[:, 0], weights=found[:, 1] ** 0.5)) if len(found) else None
+    return float(weighted_mean(found[:, 0], found[:, 1] ** 0.5)) if len(found) else None
 
 
 def _compare(
@@ -53,7 +56,7 @@ def _compare(
     ranges, bearings = length_of(points), bearing_of(points)
     columns = column_at(bearings, len(far.depth))
     inward = turned(near.inward, other_from_own.heading)
-    facing = -(points * inward).sum(1) > params.min_compared_facing * ranges * length_of(inward)
+    facing = -np.vecdot(points, inward) > params.min_compared_facing * ranges * length_of(inward)
     near_error, far_error = (
         np.minimum(line.spread, params.max_wall_spread) * line.depth for line in (near, far)
     )
@@ -61,7 +64,7 @@ def _compare(
         near_error, far_error[columns]
     )
     used = facing & on_wall & (near.depth <= ranges)
-    count = len(np.unique(columns[used]))
+    count = int(np.count_nonzero(np.bincount(columns[used])))
     if count < params.min_compared_columns:
         return None
     mine = _wall(
@@ -81,10 +84,15 @@ def _wall(
     picture: Pixels, lens: float, bearings: Floats, ranges: Floats, params: PoseParameters
 ) -> Floats:
     """Bearings [n, columns] to the logarithm of its colour [n, columns, heights, 3]."""
-    dips = np.arctan2(lens - np.linspace(0.03, params.compared_height, 16), ranges[:, None])
+    dips = np.arctan2(lens - _heights(params.compared_height), ranges[:, None])
     dips = np.tile(dips.astype(np.float32), (len(bearings), 1))
     colours = sample(picture, bearings.reshape(-1, 1), dips)
     return np.log(colours + np.float32(params.dark_level)).reshape(*bearings.shape, -1, 3)
+
+
+@cache
+def _heights(highest: float) -> Floats:
+    return np.linspace(0.03, highest, 16)
 
 
 def _correlation(one: Floats, others: Floats, params: PoseParameters) -> Floats:

@@ -5,6 +5,7 @@ Lengths are in camera heights.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from floorplan.assembly.least_squares import gauss_newton
 from floorplan.assembly.poses.parameters import PoseParameters
 from floorplan.core.geometry import (
     Floats,
+    Ints,
     Pose,
     bearing_of,
     column_bearing,
@@ -124,6 +126,17 @@ def matched_points(
     return in_a, in_b, weight[kept]
 
 
+def drawn_pairs(weight: Floats, count: int) -> Ints:
+    """[2, count]: matches drawn by their weights [n], with the same random numbers every time."""
+    totals = np.cumsum(weight / weight.sum())
+    return np.searchsorted(totals / totals[-1], _uniform(count), "right")
+
+
+@cache
+def _uniform(count: int) -> Floats:
+    return np.random.default_rng(0).random((2, count))
+
+
 def _gap(one: Pose, other: Pose) -> tuple[float, float]:
     """The distance and the angle between two poses."""
     turn = abs(math.remainder(one.heading - other.heading, math.tau))
@@ -160,17 +173,19 @@ def _ransac(
 ) -> Pose:
     """The best of the poses that two matches each imply, and the direct one."""
     p, q = in_a.at, in_b.at
-    i, j = np.random.default_rng(0).choice(
-        len(p), (2, params.ransac_samples), p=weight / weight.sum()
-    )
+    i, j = drawn_pairs(weight, params.ransac_samples)
     headings = bearing_of(p[i] - p[j]) - bearing_of(q[i] - q[j])
     positions = (p[i] + p[j] - turned(q[i] + q[j], headings)) / 2
     headings = np.append(headings, direct.heading)
     positions = np.vstack([positions, direct.position])
 
     factors = _misalignment(p, q) / (0.05 + np.hypot(in_a.reach(), in_b.reach()))
-    terms = _terms(positions[:, 0], positions[:, 1], headings).T
-    votes = 1 / (1 + (terms @ factors[:, 0]) ** 2 + (terms @ factors[:, 1]) ** 2) @ weight
+    terms = _terms(positions[:, 0], positions[:, 1], headings)
+    # A squared error is a quadratic form in the terms, so one product gives them all.
+    forms = np.einsum("ikn,jkn->ijn", factors, factors).reshape(-1, len(p))
+    forms[-1] += 1  # of Cauchy's 1 + error²
+    cauchy = (terms[:, None] * terms).reshape(len(forms), -1).T @ forms
+    votes = np.reciprocal(cauchy, out=cauchy) @ weight
     like_direct = length_of(positions - direct.position) < 0.3
     like_direct &= abs(wrap(headings - direct.heading)) < 0.15
     best = (votes + 2 * like_direct).argmax()  # the direct pose breaks near ties
