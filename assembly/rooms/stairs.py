@@ -25,7 +25,13 @@ def find_stairs(
     left, bottom, right, top = floor.bounds
     step = params.stairs_spacing
     x, y = np.mgrid[left + step / 2 : right : step, bottom + step / 2 : top : step]
-    votes, weights = np.sum([_votes(view, np.stack([x, y], -1), params) for view in views], 0)
+    points, (votes, weights) = np.stack([x, y], -1), np.zeros((2, *x.shape))
+    for view in views:
+        reach = np.add.outer(view.position, [-params.max_stairs_range, params.max_stairs_range])
+        near = slice(*np.searchsorted(x[:, 0], reach[0])), slice(*np.searchsorted(y[0], reach[1]))
+        vote, weight = _votes(view, points[near], params)
+        votes[near] += vote
+        weights[near] += weight
     marked = votes > params.min_stairs_chance * (weights + params.stairs_prior_weight)
     marked &= shapely.contains_xy(floor, x, y)
     patches, _ = ndimage.label(marked)

@@ -28,10 +28,11 @@ def openness(
 
     votes = np.full(len(points), params.unseen_vote * params.unseen_weight)
     weights = np.full(len(points), params.unseen_weight)
+    x, y = points.T.copy()
     for view in views:
-        low, high = np.subtract(view.bounds[:2], 0.5), np.add(view.bounds[2:], 0.5)
-        near = np.flatnonzero(((points > low) & (points < high)).all(1))
-        vote = _votes(points[near], view, observed[view], params)
+        left, bottom, right, top = np.add(view.bounds, [-0.5, -0.5, 0.5, 0.5])
+        near = np.flatnonzero((x > left) & (x < right) & (y > bottom) & (y < top))
+        vote = _votes(points.take(near, 0), view, observed[view], params)
         votes[near] += vote
         weights[near] += abs(vote)
     return votes / weights
@@ -49,7 +50,7 @@ def _votes(
         straight[segment.columns] = True
 
     columns = view.columns_of(points)
-    ahead = (points * normals[columns]).sum(1) - offsets[columns]
+    ahead = np.einsum("ni,ni->n", points, normals.take(columns, 0)) - offsets[columns]
     # A ray that grazes its face may meet it far from where the network put the wall.
     ranges = length_of(points - view.position)
     beyond = ranges - view.depth[columns]
