@@ -1,7 +1,7 @@
 """The distance that a sightline lacks, from what is known of the range to its points."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -111,10 +111,15 @@ def sighted_pair(
 def combined(sighted: PairPose, matched: PairPose, params: PoseParameters) -> PairPose:
     """Two measurements of one pair as one, if they agree in their directions."""
     ours, theirs = sighted.a_from_b, matched.a_from_b
-    gap = np.append(theirs.position - ours.position, wrap(theirs.heading - ours.heading))
-    turns = gap[2], wrap(bearing_of(theirs.position) - bearing_of(ours.position))
-    if np.abs(turns).max() > params.cycle_turn or sighted.has_step:
+    turn = wrap(theirs.heading - ours.heading)
+    skew = max(abs(turn), abs(wrap(bearing_of(theirs.position) - bearing_of(ours.position))))
+    ratio = float(length_of(theirs.position) / max(length_of(ours.position), 1e-6))
+    if skew < params.alike_turn and not 1 / params.gross_ratio < ratio < params.gross_ratio:
+        # Keypoints on near things were taken to lie on far walls. The network matches walls alone.
+        sighted = replace(sighted, a_from_b=(ours := ours.scaled(ratio)))
+    if skew > params.cycle_turn or sighted.has_step:
         return max(sighted, matched, key=lambda pair: pair.score)
+    gap = np.append(theirs.position - ours.position, turn)
     information = sighted.information + matched.information
     x, y, heading = ours.vector + np.linalg.solve(information, matched.information @ gap)
     sigma = min(sighted.position_sigma, matched.position_sigma)

@@ -48,6 +48,8 @@ class PoseParameters:
     patch_score: float = 0.7  # for each patch beyond those
     max_sighted_score: float = 14.0  # twice the network's: its false pairs come in bunches
     overlap_score: float = 0.5  # of the network's log-odds for the same pair
+    alike_turn: float = 0.25  # within it, a sightline and the network mean the same pose, and
+    gross_ratio: float = 1.3  # beyond this ratio of their lengths, the sightline's is wrong
     min_step: float = 0.17  # between two floors; a tripod's legs explain less
     step_violation_weight: float = 0.2  # on the penalty of walls in free space, across a step
     max_step: float = 0.7  # between two lenses of one storey

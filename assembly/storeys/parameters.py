@@ -18,6 +18,8 @@ class StoreyParameters:
     max_length: float = 6.0  # of a sightline; a longer one pairs look-alike doors
     lens_sigma: float = 0.03  # of a floor camera's height; robust, for those on half landings
     loss_scale: float = 6.0  # the chi-square at which a measurement has half its weight
+    rise_sigma: float = 0.1  # from floor to floor, about what the lower ceiling gives
+    max_rise_error: float = 0.25  # as a share of that; beyond it, neither is over the other
     min_lens: float = 0.3  # above a storey's floor, for a shot to be listed on it
 
     # Storeys

@@ -8,6 +8,7 @@ comes from a room's layout, or from points that earlier sightlines have triangul
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from floorplan.assembly.poses.baselines import (
     ranges_in_room,
     triangulated,
 )
-from floorplan.assembly.storeys.overlay import Stand
+from floorplan.assembly.storeys.overlay import BETWEEN_FLOORS, Stand
 from floorplan.assembly.storeys.parameters import StoreyParameters
 from floorplan.core.constraints import Constraints
 from floorplan.core.geometry import Floats, Pose, turned, wrap
@@ -75,16 +76,22 @@ def resect(
     sets: list[dict[Body, Stand]] = []
     for first in range(len(floors)):
         if not any(first in stands for stands in sets):
-            sets.append(_Survey(tour, links, first, params).grown())
+            sets.append(_Survey(tour, floors, links, first, params).grown())
             links = [link for link in links if sets[-1].keys().isdisjoint(link.bodies)]
     return sets
 
 
 class _Survey:
     def __init__(
-        self, tour: ObservedTour, links: list[_Link], first: Body, params: Parameters
+        self,
+        tour: ObservedTour,
+        floors: Sequence[Floor],
+        links: list[_Link],
+        first: Body,
+        params: Parameters,
     ) -> None:
         self.links, self.poses, self.params = links, params.poses, params.storeys
+        self.floors = floors
         self.layouts = dict(zip(tour.files, tour.layouts, strict=True))
         self.states: dict[Body, Floats] = {first: np.zeros(4)}  # x, y, z and heading
         self.lengths: dict[_Link, Baseline | None] = {}  # of the links that hold it together
@@ -204,9 +211,24 @@ class _Survey:
         blocks += [
             prior(np.append(states[0], lifts[~on_floor]), 0, 1e-4),
             prior(lifts[on_floor], 0, self.params.lens_sigma, scale),
+            self._under_ceilings(dict(zip(bodies, states[:, 2], strict=True))),
         ]
         start = np.concatenate([*self.states.values(), np.zeros(len(cameras))])
         self.states = dict(zip(bodies, solve_least_squares(start, blocks)[states], strict=True))
+
+    def _under_ceilings(self, elevations: Mapping[Body, int]) -> ResidualBlock:
+        """A storey lies just over the ceiling below. One sightline's length may be half out, and
+        a split level is too far from that to count. `elevations` are the unknowns' indices."""
+        pairs, usual = [], []
+        for lower, upper in permutations((k for k in self.states if isinstance(k, int)), 2):
+            rise = self.floors[lower].ceiling + BETWEEN_FLOORS
+            measured = self.states[upper][2] - self.states[lower][2]
+            if abs(measured / rise - 1) < self.params.max_rise_error:
+                pairs.append([elevations[lower], elevations[upper]])
+                usual.append([rise])
+        return ResidualBlock(
+            np.array(pairs, int), lambda x: (np.diff(x) - usual) / self.params.rise_sigma
+        )
 
 
 def _lens(camera: Camera) -> Floats:

@@ -10,6 +10,8 @@ import shapely
 from shapely import box
 
 from floorplan.assembly.parameters import DEFAULTS
+from floorplan.assembly.poses.baselines import combined
+from floorplan.assembly.poses.relative_pose import PairPose
 from floorplan.assembly.storeys.stairwells import with_stairwell, without_railings
 from floorplan.core.constraints import Constraints
 from floorplan.core.floor_names import floor_named
@@ -85,6 +87,24 @@ def test_shots_on_stairs_tie_the_storeys_into_one_frame():
         {"a.jpg": pytest.approx(2.3, abs=0.05)},
         {"b.jpg": pytest.approx(0.7, abs=0.05)},
     ]
+
+
+def test_a_storey_lies_over_the_ceiling_below_though_its_sightline_is_too_long():
+    tour = two_storeys()
+    (pose, lens), points = LENSES["6.jpg"], wall_points("6.jpg")
+    before_the_walls = np.array([pose.x, pose.y, lens]) * 0.3 + points * 0.7
+    tour.sightlines["6.jpg", "b.jpg"] = sightline("6.jpg", "b.jpg", before_the_walls)
+    lower, upper = assemble(tour, HEIGHT).floors
+    assert upper.stacked_by == "stairs"
+    assert upper.elevation - lower.elevation == pytest.approx(RISE, abs=0.2)
+
+
+@pytest.mark.parametrize(("length", "heading", "expected"), [(2, 0, 1), (1.2, 0, 1.2), (2, 1, 2)])
+def test_a_gross_length_gives_way_to_the_networks(length, heading, expected):
+    sighted = PairPose(0, 1, Pose(0, length, heading), np.eye(3), 14, 0.1, has_step=True)
+    matched = PairPose(0, 1, Pose(0, 1, 0), np.eye(3), 3, 0.1)
+    found = combined(sighted, matched, DEFAULTS.poses)
+    assert (found.a_from_b.y, found.score) == pytest.approx((expected, 14))
 
 
 def test_the_flight_has_its_run_turn_and_direction_on_both_storeys():
