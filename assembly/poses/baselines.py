@@ -113,7 +113,7 @@ def combined(sighted: PairPose, matched: PairPose, params: PoseParameters) -> Pa
     ours, theirs = sighted.a_from_b, matched.a_from_b
     turn = wrap(theirs.heading - ours.heading)
     skew = max(abs(turn), abs(wrap(bearing_of(theirs.position) - bearing_of(ours.position))))
-    ratio = float(length_of(theirs.position) / max(length_of(ours.position), 1e-6))
+    ratio = math.hypot(theirs.x, theirs.y) / max(math.hypot(ours.x, ours.y), 1e-6)
     if skew < params.alike_turn and not 1 / params.gross_ratio < ratio < params.gross_ratio:
         # Keypoints on near things were taken to lie on far walls. The network matches walls alone.
         sighted = replace(sighted, a_from_b=(ours := ours.scaled(ratio)))
