@@ -22,6 +22,7 @@ NEAREST, BEST_RANGE = 0.45, 1.8
 DIPS = -0.75, 1.0  # radians: the top and the bottom of a room's crop
 MAX_SPAN, MIN_SPAN = 3.4, 1.4  # radians across it
 ON_THRESHOLD = 0.4
+COARSE = 0.05
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class WallCrop:
     lens: float
     width: float  # of the opening at its middle
     top: float = TOP
+
+    def coarse(self) -> WallCrop:
+        """As exact as a model needs it, so that most stay the same when a pose shifts a little."""
+        a, b, c, d, lens = (
+            round(x / COARSE) * COARSE for x in (*self.left, *self.right, self.lens)
+        )
+        return WallCrop(self.digest, (a, b), (c, d), lens, 0, self.top)
 
     def rays(self, side: int) -> tuple[Floats, Floats]:
         points = np.linspace(self.left, self.right, side)

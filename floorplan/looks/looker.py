@@ -45,7 +45,8 @@ class Looker:
 
     def look(self, looks: Iterable[Look], title: str) -> None:
         """At all those that are not kept, decoding each panorama once."""
-        keys = {look: f"{look.digest} {digest_of(repr(look), *self.version)}" for look in looks}
+        seen = map(_as_seen, looks)
+        keys = {look: f"{look.digest} {digest_of(repr(look), *self.version)}" for look in seen}
         self.keys |= keys
         new = sorted((look for look in keys if keys[look] not in self.kept), key=keys.__getitem__)
         if groups := [list(own) for _, own in groupby(new, lambda look: look.digest)]:
@@ -53,7 +54,7 @@ class Looker:
                 self.kept.update(found)
 
     def found(self, look: Look) -> Floats:
-        return self.kept[self.keys[look]]
+        return self.kept[self.keys[_as_seen(look)]]
 
     def answer(self, crops: Sequence[Crop], question: Question) -> Chances:
         return chances(np.array([self.found(crop) for crop in crops], np.float32), question)
@@ -75,3 +76,7 @@ class Looker:
                 return detect(look, picture, self.eye)
             case _:
                 return self.eye.embed(cut(look, picture, SIDE)).astype(np.float16)
+
+
+def _as_seen(look: Look) -> Look:
+    return look.coarse() if isinstance(look, WallCrop) else look
