@@ -16,22 +16,21 @@ def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
     """The backbone's name, and the models: `encode`, and any `pair` and `screen`."""
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
-    models = {}
-    models["encode"], found = converted(
-        PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8)
-    )
+    models = {"encode": converted(PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8))}
     if networks.pairs:
-        tokens = found["tokens"].repeat(2 * pair_batch, 1, 1)
-        models["pair"], _ = converted(PairGraph(networks), tokens)
-    if networks.screen:
-        models["screen"], _ = converted(ScreenGraph(networks), tokens)
+        tokens = torch.zeros(
+            2 * pair_batch, *list(models["encode"].output(OUTPUT + "tokens").shape)[1:]
+        )
+        models["pair"] = converted(PairGraph(networks), tokens)
+        if networks.screen:
+            models["screen"] = converted(ScreenGraph(networks), tokens)
     return networks.config.backbone, models
 
 
-def converted(graph: nn.Module, example: Tensor) -> tuple[Any, dict[str, Tensor]]:
-    found = graph.eval()(example)
-    program = torch.export.export(graph, (example,))
+def converted(graph: nn.Module, example: Tensor) -> Any:
+    """Its outputs bear the names that `graph` gives them."""
+    program = torch.export.export(graph.eval(), (example,))
     model = openvino.convert_model(program, input=[list(example.shape)])
-    for output, name in zip(model.outputs, found, strict=True):
+    for output, name in zip(model.outputs, program.call_spec.out_spec.context, strict=True):
         output.get_tensor().set_names({OUTPUT + name})
-    return model, found
+    return model

@@ -18,7 +18,7 @@ from floorplan.core.observations import Boundary, Correspondence, FloorMarks, Pa
 from floorplan.core.threads import in_threads
 from floorplan.models.calibration_file import read_calibration
 from floorplan.models.files import SHIPPED, weights_digest
-from floorplan.models.inference.engines import Arrays, Engine, start_engine
+from floorplan.models.inference.engines import Arrays, Engine, may_use_gpu, start_engine
 from floorplan.models.projection import PROJECTIONS, RING_RANGES
 
 USUAL_SPREAD = 0.03  # of a depth, from a network that does not say
@@ -58,7 +58,8 @@ class Predictor:
         self.weights, self.device = Path(weights or SHIPPED), Device(device)
         digest = weights_digest(self.weights)
         self.calibration = calibration or read_calibration(self.weights)
-        self.key = digest_of(digest, self.device, repr(self.calibration))  # of its results
+        where = self.device if may_use_gpu(self.device) else Device.CPU
+        self.key = digest_of(digest, where, repr(self.calibration))  # of its results
         self._engine: Engine | None = None
         self._starting = Lock()
 

@@ -72,7 +72,7 @@ class _Engine:
             from floorplan.models.inference.exporting import converted
 
             example = torch.zeros(1, *self.size, 3, dtype=torch.uint8)
-            return "", {"tower": converted(self.tower().quantise(), example)[0]}
+            return "", {"tower": converted(self.tower().quantise(), example)}
 
         return compiled(self.key, export)[1]["tower"].run
 

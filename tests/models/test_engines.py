@@ -37,6 +37,12 @@ def test_both_engines_agree():
         assert abs(one.from_b.covisibility - other.from_b.covisibility).mean() < 0.03
 
 
+@pytest.mark.parametrize("has_gpu", [False, True])
+def test_auto_shares_the_cpus_results_where_there_is_no_gpu(monkeypatch, has_gpu):
+    monkeypatch.setattr("floorplan.models.inference.engines._may_have_gpu", lambda: has_gpu)
+    assert (Predictor(device="auto").key == Predictor(device="cpu").key) != has_gpu
+
+
 def test_threads_that_start_together_neither_hang_nor_share_results():
     code = """
 import threading, numpy as np
