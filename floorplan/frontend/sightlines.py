@@ -30,7 +30,7 @@ MAX_LOOSE = 4  # shots, of a set that is tried with others
 # For such a set, the most pairs and their least log-odds of overlap: at first, and if those give
 # no plain sightline. Each further pair costs a picture's keypoints, and unlikely ones give none.
 FIRST_TRY, SECOND_TRY = (2, 0.0), (7, 2.0)
-PLAIN_SUPPORT = 25  # patches
+FAIR_SUPPORT, PLAIN_SUPPORT = 12, 25  # patches
 
 
 @small_matrices()
@@ -50,20 +50,26 @@ def with_sightlines(
         """As the pair network's are."""
         return pair if rank[pair[0]] < rank[pair[1]] else pair[::-1]
 
-    def digests(pair: FilePair) -> tuple[str, str]:
-        return tour.digests[pair[0]], tour.digests[pair[1]]
+    def sight(pairs: Iterable[FilePair], thorough: bool = False) -> None:
+        def key(pair: FilePair) -> tuple[str, str]:
+            return tour.digests[pair[0]], tour.digests[pair[1]] + " thorough" * thorough
 
-    def sightlines(pair: FilePair) -> list[Sightline]:
-        return list(filter(None, [find_sightline(points[pair[0]], points[pair[1]])]))
+        def sightlines(pair: FilePair) -> list[Sightline]:
+            return list(filter(None, [find_sightline(points[pair[0]], points[pair[1]], thorough)]))
 
-    def sight(pairs: Iterable[FilePair]) -> None:
-        kept = {pair: cache.sightlines(digests(pair)) for pair in map(ordered, pairs)}
-        found.update({pair: lines for pair, lines in kept.items() if lines is not None})
-        new = [pair for pair in kept if pair not in found]
+        wanted = [
+            pair for pair in dict.fromkeys(map(ordered, pairs)) if thorough or pair not in found
+        ]
+        kept = {
+            pair: lines for pair in wanted if (lines := cache.sightlines(key(pair))) is not None
+        }
+        new = [pair for pair in wanted if pair not in kept]
         if files := sorted({file for pair in new for file in pair} - points.keys()):
             each = in_threads(find_keypoints, (tour.pictures[tour.digests[f]] for f in files))
             points.update(zip(files, track(each, "Matching details", len(files)), strict=True))
-        found.update(zip(new, in_threads(sightlines, new), strict=True))
+        found.update(kept | dict(zip(new, in_threads(sightlines, new), strict=True)))
+        for pair in wanted:
+            cache.keep_sightlines(key(pair), found[pair])
 
     is_clear = np.array([not layout.is_vague for layout in tour.layouts], bool)
     sure = (tour.overlap > SURE_OVERLAP) & np.outer(is_clear, is_clear)
@@ -73,8 +79,7 @@ def with_sightlines(
     for a, b in indices_of(plain, tour.files):
         sets[sets == sets[a]] = sets[b]
     sight(_loose(tour, sets, *SECOND_TRY))
-    for pair, lines in found.items():
-        cache.keep_sightlines(digests(pair), lines)
+    sight(_unsighted(tour, sets, found), thorough=True)
     return replace(tour, sightlines={pair: line for pair in sorted(found) for line in found[pair]})
 
 
@@ -98,6 +103,16 @@ def _by_stairs(
     for file in (*tour.on_stairs, *alone):
         gaps = {other: math.dist(looks[file], looks[other]) for other in files if other != file}
         yield from ((file, other) for other in nsmallest(MAX_PARTNERS, gaps, gaps.__getitem__))
+
+
+def _unsighted(
+    tour: ObservedTour, sets: Ints, found: Mapping[FilePair, list[Sightline]]
+) -> list[FilePair]:
+    """The pairs with shots on stairs, of each set that none of them sights well."""
+    labels = dict(zip(tour.files, sets.tolist(), strict=True))
+    tried = {pair: labels[pair[0]] for pair in found if pair[0] in labels and pair[1] not in labels}
+    sighted = {tried[p] for p in tried for line in found[p] if line.support >= FAIR_SUPPORT}
+    return [pair for pair, label in tried.items() if label not in sighted]
 
 
 def _loose(tour: ObservedTour, sets: Ints, count: int, min_odds: float) -> Iterator[FilePair]:

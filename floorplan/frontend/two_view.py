@@ -25,12 +25,17 @@ PATCH = 0.05  # radians; matches so near each other count as one
 MIN_SUPPORT = 6  # in patches; chance often gives fewer
 
 
-def find_sightline(a: Keypoints, b: Keypoints) -> Sightline | None:
-    promises = [_promise(a, b, quarters) for quarters in range(4)]
-    likeliest = nlargest(2, range(4), promises.__getitem__)
-    found = (_under(a, b, k) for k in likeliest if promises[k] >= RIVAL * max(promises))
+def find_sightline(a: Keypoints, b: Keypoints, thorough: bool = False) -> Sightline | None:
+    """A `thorough` search tries every heading, since few matches do not show the likeliest."""
+    found = (_under(a, b, k) for k in (range(4) if thorough else _likeliest(a, b)))
     best = max(filter(None, found), key=lambda line: line.support, default=None)
     return best if best and best.support >= MIN_SUPPORT else None
+
+
+def _likeliest(a: Keypoints, b: Keypoints) -> list[int]:
+    promises = [_promise(a, b, quarters) for quarters in range(4)]
+    best = nlargest(2, range(4), promises.__getitem__)
+    return [k for k in best if promises[k] >= RIVAL * max(promises)]
 
 
 def _promise(a: Keypoints, b: Keypoints, quarters: int) -> int:

@@ -8,8 +8,10 @@ import pytest
 from scipy import ndimage
 
 from floorplan.core.geometry import Pose, column_bearings, direction, turned_level, wrap
+from floorplan.core.observations import FloorMarks
 from floorplan.core.plan import Unplaced
-from floorplan.frontend import sightlines
+from floorplan.core.tour import ON_STAIRS
+from floorplan.frontend import sightlines, two_view
 from floorplan.frontend.blobs import find_blobs
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.keypoints import find_keypoints
@@ -82,3 +84,17 @@ def test_a_rerun_takes_its_sightlines_from_the_cache(tmp_path, monkeypatch):
     again = sightlines.with_sightlines(tour, {}, Cache(tmp_path))
     [(files, line)] = again.sightlines.items()
     assert line.direction.tolist() == first.sightlines[files].direction.tolist()
+
+
+def test_a_floor_that_no_shot_on_stairs_sights_is_tried_under_every_heading(monkeypatch):
+    files = {"0.jpg": photograph(*FOOT), "flight.jpg": photograph(*HALFWAY)}
+    flight = FloorMarks(np.arange(12, 0, -1.0), np.ones((12, 64)))
+    tour = replace(
+        observed([replace(layout_at(CAMERAS[0]), stairs=flight)], []),
+        unplaced=[Unplaced("flight.jpg", ON_STAIRS)],
+        digests={file: file for file in files},
+        pictures=files,
+    )
+    monkeypatch.setattr(two_view, "_likeliest", lambda a, b: [])
+    found = sightlines.with_sightlines(tour, dict.fromkeys(files, np.ones((2, 2))), Cache())
+    assert found.sightlines["0.jpg", "flight.jpg"].support > 100
