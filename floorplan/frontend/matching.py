@@ -14,11 +14,6 @@ from floorplan.frontend.selection import Selection
 from floorplan.frontend.sightlines import with_sightlines
 from floorplan.models.inference.predictor import Matcher, Predictor
 
-MIN_SCREENED = 16  # panoramas; with fewer, pairs cost little and each one counts
-SURELY_APART = -3.0  # the screen's log-odds of overlap, under which they stand for the network's
-
-type Pair = tuple[int, int]
-
 
 @small_matrices()
 def match_pairs(
@@ -35,33 +30,22 @@ def match_pairs(
     floors, asked = list(map(constraints.floors.get, files)), indices_of(constraints.joins, files)
     candidates, matcher = Candidates(encoded, floors, asked, all_pairs), Matcher(predictor, encoded)
 
-    screens = not all_pairs and len(files) >= MIN_SCREENED
-    spared = set(candidates.asked)
-
-    def is_screened(pair: Pair) -> bool:
-        return screens and pair not in spared
-
-    def key(pair: Pair) -> tuple[str, str]:
-        return shots[pair[0]].digest, shots[pair[1]].digest + " screened" * is_screened(pair)
-
-    def computed(pairs: list[Pair]) -> Iterator[tuple[Pair, CachedPair]]:
-        guesses = matcher.screen(list(filter(is_screened, pairs)))
-        apart = {pair: odds for pair, odds in guesses.items() if odds < SURELY_APART}
-        yield from ((pair, CachedPair(odds, None)) for pair, odds in apart.items())
-        for match in matcher.match([pair for pair in pairs if pair not in apart]):
+    def results(pairs: list[tuple[int, int]]) -> Iterator[tuple[int, int, CachedPair]]:
+        new = []
+        for a, b in pairs:
+            if kept := cache.pair((shots[a].digest, shots[b].digest)):
+                yield a, b, kept
+            else:
+                new.append((a, b))
+        for match in matcher.match(new):
             sides = (match.from_a, match.from_b) if match.overlap >= MIN_MATCH_ODDS else None
-            yield (match.a, match.b), CachedPair(match.overlap, sides)
-
-    def results(pairs: list[Pair]) -> Iterator[tuple[Pair, CachedPair]]:
-        kept = {pair: cache.pair(key(pair)) for pair in pairs}
-        yield from ((pair, paired) for pair, paired in kept.items() if paired)
-        for pair, paired in computed([pair for pair in pairs if not kept[pair]]):
-            cache.keep_pair(key(pair), paired)
-            yield pair, paired
+            paired = CachedPair(match.overlap, sides)
+            cache.keep_pair((shots[match.a].digest, shots[match.b].digest), paired)
+            yield match.a, match.b, paired
 
     matches, total = [], candidates.left
     rounds = chain.from_iterable(map(results, iter(candidates.next_round, [])))
-    for (a, b), paired in track(rounds, "Matching pairs", total):
+    for a, b, paired in track(rounds, "Matching pairs", total):
         candidates.learn(a, b, paired.overlap)
         if paired.sides:
             matches.append(PairMatch(a, b, paired.overlap, *paired.sides))

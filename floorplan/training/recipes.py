@@ -29,8 +29,7 @@ class Recipe:
 
 
 # Our networks also learn sizes, which a strong stretch would falsify.
-OUR_SIZES = NetworkConfig(screen_blocks=2, patch_rows=18)
-OURS = Recipe(OUR_SIZES, (8, 42), augmentation=Augmentation(1.15, mirror=True, gamma=1.5))
+OURS = Recipe(NetworkConfig(), (8, 42), augmentation=Augmentation(1.15, mirror=True, gamma=1.5))
 HORIZON_NET = Augmentation(stretch=2, mirror=True, gamma=2)
 LGT_BLOCKS, LGT_MATTERPORT_BLOCKS = 6, 8  # as in its released configurations
 COVISPOSE_BLOCKS, COVISPOSE_NEGATIVES = 6, 1 / 2.5
@@ -39,7 +38,7 @@ RECIPES = {
     (Preset.DEFAULT, Task.LAYOUT): OURS,
     (Preset.DEFAULT, Task.POSE): OURS,
     (Preset.DEFAULT, Task.ALL): OURS,
-    (Preset.DEFAULT, Task.DOORS): Recipe(OUR_SIZES, (32, 32)),
+    (Preset.DEFAULT, Task.DOORS): Recipe(NetworkConfig(), (32, 32)),
     (Preset.PAPER, Task.LAYOUT): Recipe(
         NetworkConfig(RESNET, LGT_BLOCKS, pair_blocks=0),
         batch=(6, 6),

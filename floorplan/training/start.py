@@ -49,7 +49,7 @@ def _fresh(settings: Settings, config: NetworkConfig) -> Networks | DoorClassifi
         if settings.weights:
             raise FloorplanError("--fresh starts from a published encoder: leave out --weights.")
         model = initialised(kind(config))
-        model.encoder.load_state_dict(published_encoder(model.encoder))
+        model.encoder.load_state_dict(published_encoder(config.backbone))
         return model
     base = load_networks(given)
     model = initialised(kind(base.config))

@@ -53,11 +53,8 @@ def _run(model: Networks, batch: Batch) -> tuple[Losses, LayoutOutput | None, An
     if model.layout and next(model.layout.parameters()).requires_grad:
         losses |= model.layout.losses(layout, batch.layouts)
     if model.pairs and batch.pairs:
-        sides = tokens[batch.pairs.owner].chunk(2)
-        pairs = model.pairs(*sides)
+        pairs = model.pairs(*tokens[batch.pairs.owner].chunk(2))
         losses |= model.pairs.losses(pairs, batch.pairs, batch.layouts)
-        if model.screen:
-            losses |= model.screen.losses(model.screen(*sides), batch.pairs, pairs)
     return losses or {"no pairs": 0 * tokens.sum()}, layout, pairs
 
 

@@ -23,7 +23,6 @@ class CpuEngine:
             return exported(weights, PAIR_BATCH)
 
         self.backbone, self.requests = compiled(weights_digest(weights), export)
-        self.has_screen = "screen" in self.requests
 
     def encode(self, pixels: Pixels) -> Arrays:
         each = [self.requests["encode"].run(picture[None]) for picture in pixels]
@@ -33,14 +32,8 @@ class CpuEngine:
         return tokens.astype(np.float32)
 
     def pair(self, held: Floats, cameras: list[int]) -> Arrays:
-        return self._compare("pair", held, cameras)
-
-    def screen(self, held: Floats, cameras: list[int]) -> Arrays:
-        return self._compare("screen", held, cameras)
-
-    def _compare(self, model: str, held: Floats, cameras: list[int]) -> Arrays:
         count = len(cameras) // 2
         padded = np.pad(np.reshape(cameras, (2, count)), [(0, 0), (0, PAIR_BATCH - count)])
-        found = self.requests[model].run(held[padded.ravel()])
+        found = self.requests["pair"].run(held[padded.ravel()])
         rows = np.r_[:count, PAIR_BATCH : PAIR_BATCH + count]
         return {name: values[rows] for name, values in found.items()}

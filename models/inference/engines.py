@@ -22,7 +22,6 @@ class Engine(Protocol):
     backbone: str
     batch: int  # panoramas that suit one call, and pairs
     pair_batch: int
-    has_screen: bool
 
     def encode(self, pixels: Pixels) -> Arrays: ...
 
@@ -31,8 +30,6 @@ class Engine(Protocol):
 
     def pair(self, held: Any, cameras: list[int]) -> Arrays:
         """`cameras` are each pair's first, and then each pair's second."""
-
-    def screen(self, held: Any, cameras: list[int]) -> Arrays: ...
 
 
 def start_engine(weights: Path, device: Device) -> Engine:

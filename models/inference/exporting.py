@@ -6,24 +6,20 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from floorplan.models.inference.graphs import PairGraph, PanoramaGraph, ScreenGraph
+from floorplan.models.inference.graphs import PairGraph, PanoramaGraph
 from floorplan.models.inference.runtime import OUTPUT, openvino
 from floorplan.models.storage import load_networks
 
 
 @torch.no_grad()
 def exported(weights: Path, pair_batch: int) -> tuple[str, dict[str, Any]]:
-    """The backbone's name, and the models: `encode`, and any `pair` and `screen`."""
+    """The backbone's name, and the models `encode` and, if the weights have it, `pair`."""
     networks = load_networks(weights).requires_grad_(False)
     shape = 1, networks.projection.rows, networks.projection.columns, 3
     models = {"encode": converted(PanoramaGraph(networks), torch.zeros(shape, dtype=torch.uint8))}
     if networks.pairs:
-        tokens = torch.zeros(
-            2 * pair_batch, *list(models["encode"].output(OUTPUT + "tokens").shape)[1:]
-        )
-        models["pair"] = converted(PairGraph(networks), tokens)
-        if networks.screen:
-            models["screen"] = converted(ScreenGraph(networks), tokens)
+        _, *each = models["encode"].output(OUTPUT + "tokens").shape
+        models["pair"] = converted(PairGraph(networks), torch.zeros(2 * pair_batch, *each))
     return networks.config.backbone, models
 
 

@@ -46,15 +46,5 @@ class PairGraph(nn.Module):
         return _present(vars(self.pairs(*torch.chunk(tokens, 2)).estimate()))
 
 
-class ScreenGraph(nn.Module):
-    def __init__(self, networks: Networks) -> None:
-        super().__init__()
-        self.screen = networks.get_submodule("pairs.screen")
-
-    def forward(self, tokens: Tensor) -> dict[str, Tensor]:
-        """As `PairGraph`, but for the odds of overlap alone."""
-        return _present({"overlap": self.screen(*torch.chunk(tokens, 2)).overlap})
-
-
 def _present(tensors: dict[str, Tensor | None]) -> dict[str, Tensor]:
     return {name: tensor.float() for name, tensor in tensors.items() if tensor is not None}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import batched, chain, combinations
+from itertools import batched, combinations
 from pathlib import Path
 from threading import Lock
 
@@ -110,20 +110,6 @@ class Matcher:
     def _tokens(self) -> object:
         return self.predictor.engine.hold(np.stack([encoded.tokens for encoded in self.tour]))
 
-    def screen(self, pairs: list[tuple[int, int]]) -> dict[tuple[int, int], float]:
-        """A cheap guess at each one's log-odds of overlap, if the weights can make one."""
-        if not (pairs and self.predictor.engine.has_screen):
-            return {}
-        engine, held = self.predictor.engine, self._tokens
-
-        def guessed(batch: Sequence[tuple[int, int]]) -> list[float]:
-            logits: list[float] = engine.screen(held, _owners(batch))["overlap"].tolist()
-            return logits[: len(batch)]
-
-        batches = in_threads(guessed, batched(pairs, engine.pair_batch, strict=False))
-        odds = map(self.predictor.calibration.overlap_odds, chain.from_iterable(batches))
-        return dict(zip(pairs, odds, strict=True))
-
     def match(self, pairs: list[tuple[int, int]]) -> Iterator[PairMatch]:
         if not pairs:
             return
@@ -131,7 +117,7 @@ class Matcher:
         calibration = self.predictor.calibration
 
         def matched(batch: Sequence[tuple[int, int]]) -> list[PairMatch]:
-            owners = _owners(batch)
+            owners = [pair[side] for side in (0, 1) for pair in batch]
             found = engine.pair(held, owners)
             found["distance"] = found["distance"] * calibration.depth_factor
             odds = [calibration.overlap_odds(float(logit)) for logit in found["overlap"]]
@@ -143,10 +129,6 @@ class Matcher:
 
         for matches in in_threads(matched, batched(pairs, engine.pair_batch, strict=False)):
             yield from matches
-
-
-def _owners(pairs: Sequence[tuple[int, int]]) -> list[int]:
-    return [pair[side] for side in (0, 1) for pair in pairs]
 
 
 def _side(found: Arrays, row: int, owner: Encoded) -> Correspondence:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from floorplan.core.geometry import Floats, Pixels
 from floorplan.models.devices import choose_device, mixed_precision
 from floorplan.models.inference.engines import Arrays
-from floorplan.models.inference.graphs import PairGraph, PanoramaGraph, ScreenGraph
+from floorplan.models.inference.graphs import PairGraph, PanoramaGraph
 from floorplan.models.networks.model import Networks
 from floorplan.models.storage import load_networks
 
@@ -20,7 +20,7 @@ class TorchEngine:
 
     def __init__(self, networks: Networks, device: torch.device) -> None:
         self.networks, self.device = networks.to(device), device
-        self.backbone, self.has_screen = networks.config.backbone, bool(networks.screen)
+        self.backbone = networks.config.backbone
         self.turn = Lock()  # other threads decode pictures meanwhile
 
     def encode(self, pixels: Pixels) -> Arrays:
@@ -31,9 +31,6 @@ class TorchEngine:
 
     def pair(self, held: Tensor, cameras: list[int]) -> Arrays:
         return self._run(PairGraph(self.networks), held[cameras].float())
-
-    def screen(self, held: Tensor, cameras: list[int]) -> Arrays:
-        return self._run(ScreenGraph(self.networks), held[cameras].float())
 
     def warm_up(self) -> None:
         """On full batches, so that a GPU without the kernels or the memory fails now."""

@@ -13,6 +13,4 @@ class NetworkConfig:
     layout_blocks: int = 4  # in each SWG-Transformer: ours has two, LGT-Net one
     window: int = 16  # columns in a window block
     pair_blocks: int = 5
-    screen_blocks: int = 0  # of the small network that spares the pair network most pairs
-    patch_rows: int = 24  # that DINOv2 cuts a panorama into: a key of `encoder.MERGES`
     released: bool = False  # LGT-Net as in its authors' code, and not as in their paper

@@ -19,7 +19,7 @@ SMOOTHING = 0.05  # a door ajar is neither
 class DoorClassifier(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
-        self.config, self.encoder = config, BACKBONES[config.backbone].encoder(config)
+        self.config, self.encoder = config, BACKBONES[config.backbone].encoder()
         self.doors = nn.Linear(REGIONS * self.encoder.crop_width, 1)
 
     def forward(self, crops: Tensor) -> Tensor:

@@ -7,7 +7,6 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from floorplan.models.networks import encoder
-from floorplan.models.projection import GRID
 
 COLUMNS, WIDTH = 256, 256
 FINE_ROWS, FINE_WIDTH = 96, 32
@@ -19,22 +18,13 @@ ENCODED_WIDTH = len(encoder.TAPS) * encoder.WIDTH
 class Features:
     columns: Tensor  # [n, COLUMNS, WIDTH]
     fine: Tensor  # [n, COLUMNS, FINE_ROWS, FINE_WIDTH], in which lines are found
-    patches: Tensor  # [n, rows, across, WIDTH], by which walls are recognised
-    encoded: Tensor  # [n, rows, across, ENCODED_WIDTH], the encoder's own output
-
-
-def resized(cells: Tensor, size: tuple[int, int]) -> Tensor:
-    """[n, rows, across, c] to [n, *size, c]."""
-    if cells.shape[1:3] == size:
-        return cells
-    with torch.autocast(cells.device.type, enabled=False):  # which would make it float32
-        return F.interpolate(cells.permute(0, 3, 1, 2), size, mode="bilinear").permute(0, 2, 3, 1)
+    patches: Tensor  # [n, 24, 64, WIDTH], by which walls are recognised
+    encoded: Tensor  # [n, 24, 64, ENCODED_WIDTH], the encoder's own output
 
 
 def by_column(patches: Tensor, columns: int) -> Tensor:
     """[n, rows, across, c] to [n, columns, ...]: a patch's channels go to the columns in it."""
-    strips = patches.unflatten(3, (columns // GRID[1], -1)).flatten(2, 3)
-    return resized(strips, (GRID[0], columns)).transpose(1, 2).flatten(2)
+    return patches.flatten(2).unflatten(2, (columns, -1)).transpose(1, 2).flatten(2)
 
 
 class ColumnFeatures(nn.Module):
@@ -49,7 +39,7 @@ class ColumnFeatures(nn.Module):
         )
         self.fuse = nn.Sequential(nn.GELU(), nn.Conv2d(FINE_WIDTH, FINE_WIDTH, 3, 1, 1), nn.GELU())
         self.squeeze_patches = nn.Linear(WIDTH, CELLS * 32)
-        self.compress_patches = nn.Linear(GRID[0] * 32, WIDTH)
+        self.compress_patches = nn.Linear(encoder.GRID[0] * 32, WIDTH)
         self.squeeze_fine = nn.Conv2d(FINE_WIDTH, 4, 1)
         self.compress_fine = nn.Linear(FINE_ROWS * 4, WIDTH)
 
@@ -57,9 +47,9 @@ class ColumnFeatures(nn.Module):
         """Takes images [n, 3, 384, 1024] in 0..1 and the encoder's output for them."""
         patches = F.gelu(self.reduce(encoded))
         coarse = self.upsample(patches).unflatten(-1, (CELLS, CELLS, FINE_WIDTH)).transpose(2, 3)
-        coarse = resized(coarse.flatten(3, 4).flatten(1, 2), (FINE_ROWS, COLUMNS))
+        coarse = coarse.reshape(-1, FINE_ROWS, COLUMNS, FINE_WIDTH).permute(0, 3, 1, 2)
         edges = self.stem(((image - 0.5) * 6).contiguous(memory_format=torch.channels_last))
-        fine = self.fuse(coarse.permute(0, 3, 1, 2) + edges)
+        fine = self.fuse(coarse + edges)
         columns = self.compress_patches(by_column(self.squeeze_patches(patches), COLUMNS))
         columns += self.compress_fine(self.squeeze_fine(fine).permute(0, 3, 1, 2).flatten(2))
         return Features(columns, fine.permute(0, 3, 2, 1), patches, encoded)

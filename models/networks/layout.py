@@ -19,13 +19,12 @@ from floorplan.models.networks.features import (
     FINE_WIDTH,
     WIDTH,
     Features,
-    resized,
 )
 from floorplan.models.networks.layers import peak, swg_transformer
 from floorplan.models.networks.losses import Losses, bin_loss, class_loss, mean, wall_directions
 from floorplan.models.networks.outputs import FullLayoutOutput
 from floorplan.models.networks.targets import UNKNOWN, LayoutTargets
-from floorplan.models.projection import GRID, RING_RANGES, SQUEEZED
+from floorplan.models.projection import RING_RANGES, SQUEEZED
 
 LINES = 3
 HALF_ROWS = FINE_ROWS // 2  # a line lies wholly below the horizon, or wholly above
@@ -83,9 +82,8 @@ class LayoutNetwork(nn.Module):
             walls = bands[:, 1:-1, :, -encoder.WIDTH :].mean(1)
             by_column = bands.transpose(1, 2).flatten(2)
             scene_classes = self._scene_classes(bands.mean(2))
-            uses = resized(self.uses_head(USES_GAIN * by_column)[:, None], (1, GRID[1]))[:, 0]
-            below = encoded[:, encoded.shape[1] // 2 :]
-            stairs = resized(self.stairs_head(below), (len(RING_RANGES), GRID[1]))[..., 0]
+            uses = self.uses_head(USES_GAIN * by_column)
+            stairs = self.stairs_head(encoded[:, -len(RING_RANGES) :])[..., 0]
         return FullLayoutOutput(
             depth=torch.lerp(by_floor, by_ceiling, (blend - 2).sigmoid()) + 0.1 * step,
             spread=MIN_SPREAD + (spread - 2).clamp(max=2).exp(),

@@ -13,7 +13,7 @@ from floorplan.models.networks.layout import LayoutNetwork
 from floorplan.models.networks.lgt_net import LgtNet
 from floorplan.models.networks.lgt_net_released import ReleasedLgtNet
 from floorplan.models.networks.outputs import LayoutOutput
-from floorplan.models.networks.pairs import PairNetwork, Screen
+from floorplan.models.networks.pairs import PairNetwork
 from floorplan.models.networks.resnet import HeightCompression, ResNet
 from floorplan.models.projection import PROJECTIONS
 
@@ -39,14 +39,10 @@ class Networks(nn.Module):
         super().__init__()
         backbone = BACKBONES[config.backbone]
         self.config, self.projection = config, PROJECTIONS[config.backbone]
-        self.encoder, self.features = backbone.encoder(config), backbone.features()
+        self.encoder, self.features = backbone.encoder(), backbone.features()
         layout = ReleasedLgtNet if config.released else backbone.layout
         self.layout = layout(config) if config.layout_blocks else None
         self.pairs = backbone.pairs(config) if config.pair_blocks else None
-
-    @property
-    def screen(self) -> Screen | None:
-        return self.pairs.screen if isinstance(self.pairs, PairNetwork) else None
 
     def forward(
         self, image: Tensor, encoded: Tensor | None = None

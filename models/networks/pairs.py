@@ -23,8 +23,7 @@ from floorplan.models.networks.losses import Losses, bin_loss, binary_loss, mean
 from floorplan.models.networks.outputs import FullLayoutOutput, PairEstimate
 from floorplan.models.networks.targets import LayoutTargets, PairTargets
 
-COLUMNS, WIDTH, SCREEN_WIDTH = 128, 192, 96
-SCREEN_WEIGHT = 0.2  # of its loss, which reaches no other network
+COLUMNS, WIDTH = 128, 192
 MIN_COVISIBLE_SHARE = 1 / 64  # a pair overlaps from two columns on: the slimmest views join rooms
 
 
@@ -38,18 +37,6 @@ class PairOutput:
     distance: Tensor  # [2n], log of camera heights
     overlap: Tensor  # [2n], log-odds, the same both ways
 
-    @classmethod
-    def of(cls, keys: Tensor, columns: Tensor) -> PairOutput:
-        """From two heads' outputs [2n, COLUMNS, ...]."""
-        covisibility, bearing, distance, overlap = columns.float().unbind(-1)
-        return cls(
-            covisibility=covisibility,
-            match=(keys @ partners(keys).transpose(-1, -2)).float() / 4,
-            bearing=bearing,
-            distance=(bearing.detach().softmax(1) * distance).sum(1),
-            overlap=overlap.mean(1) + partners(overlap.mean(1)),
-        )
-
     def estimate(self) -> PairEstimate:
         match, certainty = peak(self.match, circular=True)
         return PairEstimate(
@@ -62,27 +49,6 @@ class PairOutput:
         )
 
 
-class Screen(nn.Module):
-    """The pair network at an eighth of its cost: enough to tell most pairs that do not overlap."""
-
-    def __init__(self, blocks: int) -> None:
-        super().__init__()
-        self.narrow = nn.Sequential(nn.LayerNorm(WIDTH), nn.Linear(WIDTH, SCREEN_WIDTH))
-        self.layers = _transformer(SCREEN_WIDTH, blocks)
-        self.match_head, self.column_head = nn.Linear(SCREEN_WIDTH, 64), nn.Linear(SCREEN_WIDTH, 4)
-
-    def forward(self, a: Tensor, b: Tensor) -> PairOutput:
-        x = self.layers(self.narrow(torch.cat([a, b]).detach()).float())
-        return PairOutput.of(self.match_head(x), self.column_head(x))
-
-    @staticmethod
-    def losses(output: PairOutput, truth: PairTargets, full: PairOutput) -> Losses:
-        """Its odds stand in for those of the `full` network, so it learns them. The truth only
-        teaches it to match."""
-        taught = binary_loss(output.overlap, full.overlap.detach().sigmoid(), truth.weight)
-        return {"screen": SCREEN_WEIGHT * (sum(_losses(output, truth).values()) + 2 * taught)}
-
-
 class PairNetwork(nn.Module):
     columns = COLUMNS
 
@@ -90,9 +56,15 @@ class PairNetwork(nn.Module):
         super().__init__()
         self.appearance = nn.Linear(features.WIDTH, 64)
         self.project = nn.Linear(24 * 32 + 2 * features.WIDTH + 4, WIDTH)
-        self.layers = _transformer(WIDTH, config.pair_blocks)
+        layers: list[nn.Module] = []
+        for _ in range(config.pair_blocks):
+            layers += [
+                CrossAttention(WIDTH),
+                RingAttention(WIDTH, COLUMNS),
+                NeighbourFeedForward(WIDTH),
+            ]
+        self.layers = nn.Sequential(*layers, nn.LayerNorm(WIDTH))
         self.match_head, self.column_head = nn.Linear(WIDTH, 128), nn.Linear(WIDTH, 4)
-        self.screen = Screen(config.screen_blocks) if config.screen_blocks else None
 
     def describe(self, seen: features.Features, layout: FullLayoutOutput) -> Tensor:
         """Each panorama's tokens [n, COLUMNS, WIDTH]: its looks and its floor lines, made once."""
@@ -107,37 +79,30 @@ class PairNetwork(nn.Module):
     def forward(self, a: Tensor, b: Tensor) -> PairOutput:
         """Takes the tokens [n, COLUMNS, WIDTH] of each pair's first and second panoramas."""
         x = self.layers(torch.cat([a, b]))
-        return PairOutput.of(self.match_head(x), self.column_head(x))
+        keys = self.match_head(x)
+        covisibility, bearing, distance, overlap = self.column_head(x).float().unbind(-1)
+        return PairOutput(
+            covisibility=covisibility,
+            match=(keys @ partners(keys).transpose(-1, -2)).float() / 4,
+            bearing=bearing,
+            distance=(bearing.detach().softmax(1) * distance).sum(1),
+            overlap=overlap.mean(1) + partners(overlap.mean(1)),
+        )
 
     @staticmethod
     def losses(output: PairOutput, truth: PairTargets, layouts: LayoutTargets) -> Losses:
-        return _losses(output, truth)
-
-
-def _transformer(width: int, blocks: int) -> nn.Sequential:
-    layers: list[nn.Module] = []
-    for _ in range(blocks):
-        layers += [
-            CrossAttention(width),
-            RingAttention(width, COLUMNS),
-            NeighbourFeedForward(width),
-        ]
-    return nn.Sequential(*layers, nn.LayerNorm(width))
-
-
-def _losses(output: PairOutput, truth: PairTargets) -> Losses:
-    overlaps = (truth.overlap >= MIN_COVISIBLE_SHARE).float()
-    joined = overlaps * truth.weight
-    # A column of a small overlap weighs more.
-    columns = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()
-    match = bin_loss(output.match, _column(truth.match), True)
-    return {
-        "covisibility": 2 * binary_loss(output.covisibility, truth.covisible, truth.weight),
-        "overlap": 0.5 * binary_loss(output.overlap, overlaps, truth.weight),
-        "match": 0.6 * mean(match, columns * (truth.weight > 0)[:, None]),
-        "bearing": 0.25 * mean(bin_loss(output.bearing, _column(truth.bearing), True), joined),
-        "distance": mean((output.distance - (truth.distance + 0.02).log()).abs(), joined),
-    }
+        overlaps = (truth.overlap >= MIN_COVISIBLE_SHARE).float()
+        joined = overlaps * truth.weight
+        # A column of a small overlap weighs more.
+        columns = truth.covisible / (truth.covisible.sum(1, keepdim=True) + 8).sqrt()
+        match = bin_loss(output.match, _column(truth.match), True)
+        return {
+            "covisibility": 2 * binary_loss(output.covisibility, truth.covisible, truth.weight),
+            "overlap": 0.5 * binary_loss(output.overlap, overlaps, truth.weight),
+            "match": 0.6 * mean(match, columns * (truth.weight > 0)[:, None]),
+            "bearing": 0.25 * mean(bin_loss(output.bearing, _column(truth.bearing), True), joined),
+            "distance": mean((output.distance - (truth.distance + 0.02).log()).abs(), joined),
+        }
 
 
 def _bearing(column: Tensor) -> Tensor:

@@ -11,7 +11,6 @@ from floorplan.models.networks.config import DINOV2, RESNET
 from floorplan.models.networks.covispose import CoVisPose
 from floorplan.models.networks.layers import Attention, FeedForward, NeighbourFeedForward
 from floorplan.models.networks.lgt_net import LgtNet
-from floorplan.models.networks.resnet import ResNet
 
 REPOSITORIES = {DINOV2: "facebook/dinov2-small", RESNET: "timm/resnet50.a1_in1k"}  # Apache-2.0
 DINOV2_PARTS = {
@@ -41,11 +40,10 @@ def initialised[Module: nn.Module](module: Module) -> Module:
     return module
 
 
-def published_encoder(model: encoder.Encoder | ResNet) -> dict[str, Tensor]:
+def published_encoder(backbone: str) -> dict[str, Tensor]:
     """Its state, from the Hugging Face hub or the hub's local cache."""
-    if isinstance(model, encoder.Encoder):
-        return _dinov2(download(REPOSITORIES[DINOV2]), model.grid)
-    return _resnet(download(REPOSITORIES[RESNET]))
+    weights = download(REPOSITORIES[backbone])
+    return _dinov2(weights) if backbone == DINOV2 else _resnet(weights)
 
 
 def download(repository: str) -> dict[str, Tensor]:
@@ -65,13 +63,13 @@ def _resnet(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     return {renamed(name): value for name, value in weights.items() if not name.startswith("fc.")}
 
 
-def _dinov2(weights: dict[str, Tensor], grid: tuple[int, int]) -> dict[str, Tensor]:
+def _dinov2(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     position = weights["embeddings.position_embeddings"][0]
     side = round((len(position) - 1) ** 0.5)
     square = position[1:].T.reshape(1, encoder.WIDTH, side, side)
     state = {
         "class_token": weights["embeddings.cls_token"] + position[0],
-        "position": F.interpolate(square, grid, mode="bicubic")[0].flatten(1).T,
+        "position": F.interpolate(square, encoder.GRID, mode="bicubic")[0].flatten(1).T,
     }
     for kind in "weight", "bias":
         state[f"patch.{kind}"] = weights[f"embeddings.patch_embeddings.projection.{kind}"]

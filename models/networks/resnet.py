@@ -6,8 +6,6 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from floorplan.models.networks.config import NetworkConfig
-
 STAGE_BLOCKS, STAGE_WIDTHS = (3, 4, 6, 3), (256, 512, 1024, 2048)
 PIXEL_MEAN, PIXEL_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # ImageNet's
 COLUMNS, WIDTH = 256, 1024
@@ -49,7 +47,7 @@ class Bottleneck(nn.Module):
 class ResNet(nn.Module):
     crop_width = STAGE_WIDTHS[2]
 
-    def __init__(self, config: NetworkConfig) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.conv1, self.bn1 = RingConvolution(3, 64, 7, 2), nn.BatchNorm2d(64)
         self.stages = nn.ModuleList()

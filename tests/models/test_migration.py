@@ -7,16 +7,11 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 import floorplan
-from floorplan.core.calibration import Calibration
 from floorplan.models.calibration_file import read_calibration, write_calibration
 from floorplan.models.files import SHIPPED
-from floorplan.models.inference.predictor import Matcher, Predictor
-from floorplan.models.networks.config import NetworkConfig
-from floorplan.models.networks.model import Networks
 from floorplan.models.storage import load_networks
 from tests.support import homes
 from tests.support.commands import succeed, tour_of
-from tests.support.pictures import pixels_of
 from tests.support.zind_homes import write_home
 
 
@@ -42,22 +37,6 @@ def test_the_room_heads_outputs_keep_their_meaning(tmp_path):
     save_as_format_1(SHIPPED, tmp_path / "old.safetensors")
     old = load_file(tmp_path / "old.safetensors")["layout.room_head.bias"].tolist()
     assert load_networks(tmp_path).layout.room_head.bias.tolist() == [old[0], *old[2:]]
-
-
-def test_weights_that_state_neither_patches_nor_screen_keep_their_24_rows(tmp_path):
-    torch.manual_seed(0)
-    networks = Networks(NetworkConfig(screen_blocks=0, patch_rows=24))
-    assert networks.encoder.position.shape == (1536, 384)
-    config = {"backbone": "dinov2-small", "layout_blocks": 4, "window": 16, "pair_blocks": 5}
-    header = {"floorplan": json.dumps({"format": 2, "config": config})}
-    save_file(networks.state_dict(), tmp_path / "new.safetensors", header)
-    save_as_format_1(tmp_path / "new.safetensors", old := tmp_path / "old.safetensors")
-    torch.testing.assert_close(load_networks(old).state_dict(), networks.state_dict())
-
-    predictor = Predictor(old, "cpu", Calibration())
-    matcher = Matcher(predictor, predictor.encode([pixels_of()] * 2))
-    assert matcher.screen([(0, 1)]) == {}
-    assert [(match.a, match.b) for match in matcher.match([(0, 1)])] == [(0, 1)]
 
 
 def test_weights_without_the_head_for_uses_still_name_a_room(tmp_path):

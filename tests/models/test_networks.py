@@ -12,7 +12,6 @@ from floorplan.datasets.labels import layout_targets
 from floorplan.datasets.shots import Outline, Shot
 from floorplan.models.files import SHIPPED, weight_files
 from floorplan.models.networks.covispose import CoVisPoseOutput
-from floorplan.models.networks.features import by_column
 from floorplan.models.networks.layers import BiasedAttention, peak, swg_transformer
 from floorplan.models.networks.lgt_net import LgtNet
 from floorplan.models.networks.merging import Tokens
@@ -86,15 +85,6 @@ def test_merging_joins_twins_and_loses_no_patch():
     assert twice.values.shape == (2, 14, 16)
     assert twice.sizes.sum(1).tolist() == [21, 21]
     torch.testing.assert_close(twice.unmerged(), values)
-
-
-@pytest.mark.parametrize(("rows", "across"), [(24, 64), (18, 48)])
-def test_a_patchs_channels_go_to_the_columns_in_it(rows, across):
-    strips = (torch.arange(4.0 * across) + 0.5) / (4 * across)  # where each lies around the ring
-    patches = strips.reshape(across, 4).repeat_interleave(3, 1).expand(1, rows, -1, -1)
-    found = by_column(patches, 256)
-    expected = ((torch.arange(256.0) + 0.5) / 256)[None, :, None].expand(1, -1, 24 * 3)
-    torch.testing.assert_close(found[:, 1:-1], expected[:, 1:-1])
 
 
 def test_pairs_depend_on_neither_order_nor_heading(networks):
