@@ -88,7 +88,7 @@ def _stairs(shot: Shot) -> Ints:
 class PairChoice:
     """Holds the overlapping pairs' share of the loss steady, whatever the data's own.
 
-    Every batch of one size has the same number of pairs, which compiled layers need.
+    Every batch of one size has the same number of pairs.
     """
 
     columns: int

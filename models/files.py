@@ -8,6 +8,7 @@ from floorplan.core.errors import FloorplanError
 
 SHIPPED = Path(__file__).parent / "weights"
 BEST, LAST = "best.safetensors", "last.safetensors"  # in a training run's folder
+SCALE = ":scale"  # ends the name of an 8-bit matrix's factors, one a row
 
 
 def weight_files(path: Path) -> list[Path]:

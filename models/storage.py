@@ -13,7 +13,7 @@ from torch import Tensor
 
 from floorplan.core.errors import FloorplanError
 from floorplan.core.output import write_files
-from floorplan.models.files import SHIPPED, weight_files
+from floorplan.models.files import SCALE, SHIPPED, weight_files
 from floorplan.models.migration import from_format_1
 from floorplan.models.networks.config import NetworkConfig
 from floorplan.models.networks.doors import DoorClassifier
@@ -21,7 +21,6 @@ from floorplan.models.networks.model import Networks
 
 FORMAT = 2
 METADATA_KEY = "floorplan"
-SCALE = ":scale"  # ends the name of an 8-bit matrix's factors, one a row
 MIN_QUANTISED = 30_000  # elements; smaller matrices save little and are hurt most
 # How the names of tensors begin. The door classifier and the networks share the encoder's.
 NETWORKS, DOORS, TRAINING = ("features.", "layout.", "pairs."), "doors.", "training."

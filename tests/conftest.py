@@ -28,7 +28,7 @@ def look_model():
 
 @pytest.fixture(scope="session")
 def exported_networks(tmp_path_factory, worker_id):
-    """One folder for all tests and workers, since exporting takes ten seconds."""
+    """One folder for all tests and workers, since compiling takes seconds."""
     base = tmp_path_factory.getbasetemp()
     folder = (base if worker_id == "master" else base.parent) / "networks"
     folder.mkdir(exist_ok=True)

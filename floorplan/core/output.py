@@ -57,11 +57,11 @@ def writing_to(folder: Path) -> Iterator[None]:
         raise FloorplanError(f"Cannot write to {folder}: {error.strerror}.") from error
 
 
-def zipped(entries: Mapping[str, bytes]) -> bytes:
+def zipped(entries: Mapping[str, bytes], compression: int = zipfile.ZIP_STORED) -> bytes:
     """For a cache: each entry gets a checksum. The same entries give the same bytes."""
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name in sorted(entries):
-            archive.writestr(zipfile.ZipInfo(name), entries[name])
+            archive.writestr(zipfile.ZipInfo(name), entries[name], compression)
     return packed.getvalue()
 
 

@@ -9,6 +9,7 @@ from floorplan.core.geometry import Floats, Pixels
 from floorplan.models.files import weights_digest
 from floorplan.models.inference.compiled import compiled
 from floorplan.models.inference.engines import Arrays
+from floorplan.models.inference.topology import stored_export
 
 PAIR_BATCH = 4  # stays in a core's cache
 
@@ -18,6 +19,8 @@ class CpuEngine:
 
     def __init__(self, weights: Path) -> None:
         def export() -> tuple[str, dict[str, Any]]:
+            if stored := stored_export(weights, PAIR_BATCH):
+                return stored
             from floorplan.models.inference.exporting import exported
 
             return exported(weights, PAIR_BATCH)
