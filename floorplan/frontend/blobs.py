@@ -27,7 +27,7 @@ class Blobs:
     places: Floats  # [n, 2], pixels across and down
     sizes: Floats  # [n], pixels
     is_dark: Bools  # [n]: than its surroundings
-    descriptors: Floats  # [n, 128], unit vectors: RootSIFT
+    descriptors: Pixels  # [n, 128], SIFT's own bytes
 
 
 def find_blobs(grey: Pixels, most: int) -> Blobs:
@@ -88,11 +88,16 @@ def _peaks(layers: Floats) -> Ints:
     return np.concatenate(peaks)
 
 
-def _descriptors(grey: Pixels, places: Floats, sizes: Floats, levels: Floats) -> Floats:
+def _descriptors(grey: Pixels, places: Floats, sizes: Floats, levels: Floats) -> Pixels:
     octaves, layers = np.divmod(levels.round().astype(int).clip(1) - 1, LAYERS)
     packed = octaves + ((layers + 1) << 8)  # as OpenCV keeps them
     each = zip(*places.T.tolist(), sizes.tolist(), packed.tolist(), strict=True)
     points = [cv2.KeyPoint(x, y, size, 0, 0, octave) for x, y, size, octave in each]
     sift = cv2.SIFT.create(nOctaveLayers=LAYERS, sigma=BLUR)
-    counts = np.asarray(sift.compute(grey, points)[1] if points else np.empty((0, 128)), np.float32)
+    return np.asarray(sift.compute(grey, points)[1] if points else np.empty((0, 128)), np.uint8)
+
+
+def root_sift(descriptors: Pixels) -> Floats:
+    """Unit vectors, which take four times the memory."""
+    counts = descriptors.astype(np.float32)
     return np.sqrt(counts / counts.sum(1, keepdims=True).clip(1))

@@ -28,7 +28,7 @@ class WallView:
 
     rays: Floats  # [n, 3]: x to the right, y = 1 ahead, z up
     sizes: Floats  # [n]
-    descriptors: Floats  # [n, 128], unit vectors
+    descriptors: Pixels  # [n, 128]
 
     def strongest(self, count: int) -> WallView:
         return WallView(self.rays[:count], self.sizes[:count], self.descriptors[:count])

@@ -11,6 +11,7 @@ import numpy as np
 
 from floorplan.core.geometry import Bools, Floats, Ints, turned_level
 from floorplan.core.observations import Sightline
+from floorplan.frontend.blobs import root_sift
 from floorplan.frontend.keypoints import Keypoints, WallView
 from floorplan.photos.levelling import UP
 
@@ -75,7 +76,7 @@ def _matched(a: WallView, b: WallView) -> Floats:
     """[2, n, 3]: mutual nearest neighbours' rays. b's are as long as the sizes suggest."""
     if min(len(a.sizes), len(b.sizes)) < 2:
         return np.empty((2, 0, 3))
-    cosines = a.descriptors @ b.descriptors.T
+    cosines = root_sift(a.descriptors) @ root_sift(b.descriptors).T
     nearest: Ints = cosines.argmax(1)
     best = cosines[np.arange(len(nearest)), nearest]
     [kept] = np.nonzero(2 - 2 * best < MAX_DISTANCE**2)

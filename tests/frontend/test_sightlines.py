@@ -12,7 +12,7 @@ from floorplan.core.observations import FloorMarks
 from floorplan.core.plan import Unplaced
 from floorplan.core.tour import ON_STAIRS
 from floorplan.frontend import sightlines, two_view
-from floorplan.frontend.blobs import find_blobs
+from floorplan.frontend.blobs import find_blobs, root_sift
 from floorplan.frontend.cache import Cache
 from floorplan.frontend.keypoints import find_keypoints
 from floorplan.frontend.two_view import find_sightline
@@ -42,7 +42,7 @@ def test_a_blob_is_found_at_its_place_and_size(radius):
     blobs = find_blobs(spot.round().astype(np.uint8), 1)
     assert blobs.places[0] == pytest.approx([70.3, 50.6], abs=0.05 * radius)
     assert blobs.sizes[0] == pytest.approx(1.8 * radius, rel=0.1)
-    assert np.linalg.norm(blobs.descriptors[0]) == pytest.approx(1)
+    assert np.linalg.norm(root_sift(blobs.descriptors)[0]) == pytest.approx(1)
 
 
 @pytest.mark.parametrize("contrast", [-100, 100])
