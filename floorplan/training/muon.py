@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from floorplan.models.devices import has_bfloat16
+
 
 class BatchedMuon(torch.optim.Muon):
     """Has the options and the state of torch's, with Nesterov momentum and its original scaling."""
@@ -36,11 +38,11 @@ class BatchedMuon(torch.optim.Muon):
 
 
 def _orthogonalised(x: Tensor, coefficients: tuple[float, float, float], steps: int) -> Tensor:
-    """By Newton-Schulz iteration on [n, rows, columns], in bfloat16."""
+    """By Newton-Schulz iteration on [n, rows, columns]."""
     if x.shape[1] > x.shape[2]:
         return _orthogonalised(x.mT, coefficients, steps).mT
     a, b, c = coefficients
-    x = x.bfloat16()
+    x = x.bfloat16() if has_bfloat16(x.device) else x
     x = x / x.norm(dim=(1, 2), keepdim=True).clamp(min=1e-7)
     for _ in range(steps):
         gram = x @ x.mT
